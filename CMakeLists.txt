@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.22)
+# C is enabled because FindHDF5 needs it.
+project(bmrfmi VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BMRFMI_TESTS "Build the tests" OFF)
+option(BMRFMI_BENCHMARKS "Build the benchmarks" OFF)
+option(BMRFMI_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/dependencies.cmake)
+
+# Fused multiply-add is off so that every processor computes the same bits.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
+if(BMRFMI_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+add_library(bmrfmi STATIC ${library_sources})
+add_library(bmrfmi::bmrfmi ALIAS bmrfmi)
+target_compile_features(bmrfmi PUBLIC cxx_std_20)
+target_include_directories(bmrfmi PUBLIC include PRIVATE src)
+target_compile_definitions(bmrfmi PRIVATE BMRFMI_VERSION="${PROJECT_VERSION}")
+target_link_libraries(bmrfmi PUBLIC fmt::fmt Threads::Threads PRIVATE ${bmrfmi_private_libraries})
+include(cmake/embed.cmake)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(bmrfmi_cli ${cli_sources})
+set_target_properties(bmrfmi_cli PROPERTIES OUTPUT_NAME bmrfmi)
+target_link_libraries(bmrfmi_cli PRIVATE bmrfmi CLI11::CLI11)
+
+if(BMRFMI_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(BMRFMI_BENCHMARKS)
+  add_subdirectory(tests/bench)
+endif()

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bmrfmi/farm/job.hpp"
+
+namespace bmrfmi {
+
+class Cluster;
+
+/// Tasks 0 .. task_count - 1, whose results are folded on rank 0 in that order wherever they ran.
+struct Series {
+  std::uint64_t task_count = 0;
+  /// Returns false to end the series early.
+  std::function<bool(std::uint64_t index, ByteView result)> fold;
+  /// Where finished results are kept and replayed from; empty for work that is cheaper to redo.
+  std::filesystem::path journal{};
+  /// Stands for everything that the journal's results depend on.
+  std::uint64_t fingerprint = 0;
+};
+
+struct Progress {
+  std::string stage;
+  std::uint64_t total = 0;
+  std::uint64_t done = 0;
+  /// The part of `done` that was computed now, not replayed or skipped.
+  std::uint64_t computed = 0;
+  double seconds = 0;
+};
+
+/// Runs tasks on the threads of all ranks. Only rank 0 holds a Farm; the other ranks call serve().
+class Farm {
+ public:
+  /// `cluster` is null when there is one process.
+  explicit Farm(int threads, Cluster* cluster = nullptr);
+
+  /// Throws the first error of any task, or Stopped after a stop request. Journals are whole either way.
+  template <class Job>
+  void run(const std::string& stage, typename Job::Context context, std::vector<Series> series) {
+    run_job(stage, std::move(series), [&](bool is_shared) {
+      Started started{registered_name<Job>, is_shared ? pack(context) : Bytes{}, {}};
+      started.make_function = [&] { return make_task_function<Job>(std::move(context)); };
+      return started;
+    });
+  }
+
+  int ranks() const;
+  int total_threads() const;
+
+  std::function<void(const Progress&)> on_progress = [](const Progress&) {};
+
+ private:
+  struct Started {
+    std::string name;
+    Bytes packed_context;
+    std::function<TaskFunction()> make_function;
+  };
+  void run_job(const std::string& stage, std::vector<Series> series,
+               const std::function<Started(bool)>& start);
+
+  int threads_;
+  Cluster* cluster_;
+};
+
+/// Computes tasks for rank 0 until it dismisses the cluster. Returns the exit status that it was given.
+int serve(Cluster& cluster, int threads);
+
+}  // namespace bmrfmi

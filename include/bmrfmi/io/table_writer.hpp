@@ -1,0 +1,41 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace bmrfmi {
+
+/// Builds a tab-separated table with one header line.
+class TableWriter {
+ public:
+  explicit TableWriter(std::initializer_list<std::string_view> columns);
+
+  template <class... Cells>
+  void row(const Cells&... cells) {
+    (cell(cells), ...);
+    end_row();
+  }
+
+  /// Empty text is written as NA.
+  void cell(std::string_view text);
+  /// Six significant digits; NaN is written as NA.
+  void cell(double number);
+  template <std::integral Integer>
+  void cell(Integer number) {
+    if constexpr (std::same_as<Integer, bool>) {
+      cell(std::string_view(number ? "yes" : "no"));
+    } else {
+      cell(std::string_view(std::to_string(number)));
+    }
+  }
+  void end_row();
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+}  // namespace bmrfmi

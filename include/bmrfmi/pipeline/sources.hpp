@@ -1,0 +1,62 @@
+// The config sections that say where a study's data lies. An empty path or text means "not given".
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bmrfmi {
+
+enum class ValueScale { automatic, log, linear, counts };
+enum class LateRule { any, event, event_free };
+
+struct ExpressionSource {
+  /// One file; `pmn` also takes several cohorts.
+  std::vector<std::filesystem::path> files;
+  ValueScale values = ValueScale::automatic;
+  std::filesystem::path id_map;
+};
+
+struct SamplesSource {
+  std::filesystem::path file;
+  std::string id;
+  std::map<std::string, std::vector<std::string>> where;
+  std::string group = "group";
+  std::vector<std::string> case_labels;
+  std::vector<std::string> control_labels;
+  std::string time;
+  std::string event;
+  std::optional<double> early_cutoff;
+  LateRule late = LateRule::any;
+  std::vector<std::string> covariates;
+  std::string pair;
+};
+
+struct CohortSource {
+  ExpressionSource expression;
+  SamplesSource samples;
+};
+
+struct NetworkSource {
+  std::filesystem::path file;
+  std::filesystem::path id_map;
+  std::optional<double> min_score;
+  std::string species;
+  std::vector<std::string> around;
+  int jumps = 2;
+};
+
+/// Gene names given in the config, or a file of them.
+struct GeneListSource {
+  std::vector<std::string> names;
+  std::filesystem::path file;
+};
+
+struct GeneSetSource {
+  std::filesystem::path file;
+  std::filesystem::path id_map;
+};
+
+}  // namespace bmrfmi

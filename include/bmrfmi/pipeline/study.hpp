@@ -1,0 +1,51 @@
+// From the user's files to data that is ready for the methods: log scale, complete, and sorted by name.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bmrfmi/core/expression.hpp"
+#include "bmrfmi/core/graph.hpp"
+#include "bmrfmi/core/notes.hpp"
+#include "bmrfmi/differential/design.hpp"
+#include "bmrfmi/pipeline/sources.hpp"
+
+namespace bmrfmi {
+
+/// The samples of the two groups.
+struct Cohort {
+  Expression expression;
+  Design design;
+  /// Per sample, NaN where unknown; both empty without survival columns. An event is 1, censoring 0.
+  std::vector<double> time;
+  std::vector<double> event;
+};
+
+/// The genes that are measured and have a measured neighbour, numbered alike in both members.
+struct Study {
+  Cohort cohort;
+  Graph network;
+
+  const std::vector<std::string>& genes() const { return cohort.expression.genes; }
+};
+
+struct NamedGeneSet {
+  std::string name;
+  GeneSet genes;
+};
+
+/// One matrix for a method that needs no groups. With a samples file, only the samples that it selects.
+Expression load_expression(const CohortSource& source, Notes& notes);
+
+Cohort load_cohort(const CohortSource& source, Notes& notes);
+
+Study load_study(const CohortSource& cohort, const NetworkSource& network, Notes& notes);
+
+/// The listed genes that are among `genes`, in the list's order.
+GeneSet load_gene_list(const GeneListSource& source, const std::vector<std::string>& genes, Notes& notes);
+
+/// Each set cut down to `genes`.
+std::vector<NamedGeneSet> load_gene_sets(const std::vector<GeneSetSource>& sources,
+                                         const std::vector<std::string>& genes, Notes& notes);
+
+}  // namespace bmrfmi

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "bmrfmi/core/bytes.hpp"
+
+namespace bmrfmi {
+
+enum class ScoreModel { bmrf_mi, bmrf };
+enum class Solver { fast, reference };
+
+struct ScoreOptions {
+  ScoreModel model = ScoreModel::bmrf_mi;
+  double lambda = 1;
+  double gamma = 1;
+
+  BMRFMI_FIELDS(model, lambda, gamma)
+};
+
+struct SearchOptions {
+  int jumps = 2;
+  int max_size = 48;
+  int steps = 5000;
+  Solver solver = Solver::fast;
+
+  BMRFMI_FIELDS(jumps, max_size, steps, solver)
+};
+
+}  // namespace bmrfmi

@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(bmrfmi_tests ${test_sources})
+target_include_directories(bmrfmi_tests PRIVATE .)
+# Tests spend their time in the library; optimising them would only slow the build.
+target_compile_options(bmrfmi_tests PRIVATE -O0)
+target_compile_definitions(bmrfmi_tests PRIVATE BMRFMI_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                BMRFMI_PROGRAM="$<TARGET_FILE:bmrfmi_cli>")
+target_link_libraries(bmrfmi_tests PRIVATE bmrfmi ${bmrfmi_private_libraries} GTest::gmock_main)
+add_dependencies(bmrfmi_tests bmrfmi_cli)
+gtest_discover_tests(bmrfmi_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
