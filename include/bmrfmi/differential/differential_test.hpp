@@ -29,6 +29,15 @@ class DifferentialTest {
   std::vector<double> bootstrap_z(Random& random) const;
   /// z on shuffled labels that respect the design.
   std::vector<double> permuted_z(Random& random) const;
+
+ private:
+  Differences compare(const std::vector<std::size_t>& cases, const std::vector<std::size_t>& controls) const;
+
+  std::size_t gene_count_;
+  std::vector<double> by_sample_;
+  std::vector<std::size_t> cases_;
+  std::vector<std::size_t> controls_;
+  TestKind kind_;
 };
 
 }  // namespace bmrfmi
