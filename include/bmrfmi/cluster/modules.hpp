@@ -1,0 +1,23 @@
+// Merges overlapping subnetworks: affinity propagation on their Dice similarity (eq. 13 of the paper).
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "bmrfmi/core/graph.hpp"
+
+namespace bmrfmi {
+
+/// Positions in the input; the members are sorted and include the exemplar.
+struct SubnetworkCluster {
+  std::size_t exemplar = 0;
+  std::vector<std::size_t> members;
+};
+
+/// Clusters in the order of their exemplars. The preference is the median similarity, and:
+/// - identical subnetworks count once, and ties go to the earlier one, so pass them in seed-name order;
+/// - a similarity equal to the preference, as with only two subnetworks, merges if it is at least one half;
+/// - a member always shares a gene with its exemplar.
+std::vector<SubnetworkCluster> cluster_subnetworks(const std::vector<GeneSet>& sorted_subnetworks);
+
+}  // namespace bmrfmi
