@@ -36,7 +36,7 @@ struct Progress {
 /// Runs tasks on the threads of all ranks. Only rank 0 holds a Farm; the other ranks call serve().
 class Farm {
  public:
-  /// `cluster` is null when there is one process.
+  /// `threads` is per rank, and 0 means each rank's share of its node. `cluster` is null for one process.
   explicit Farm(int threads, Cluster* cluster = nullptr);
 
   /// Throws the first error of any task, or Stopped after a stop request. Journals are whole either way.
@@ -49,7 +49,7 @@ class Farm {
     });
   }
 
-  int ranks() const;
+  int ranks() const { return static_cast<int>(threads_.size()); }
   int total_threads() const;
 
   std::function<void(const Progress&)> on_progress = [](const Progress&) {};
@@ -63,11 +63,12 @@ class Farm {
   void run_job(const std::string& stage, std::vector<Series> series,
                const std::function<Started(bool)>& start);
 
-  int threads_;
   Cluster* cluster_;
+  std::vector<int> threads_;
 };
 
-/// Computes tasks for rank 0 until it dismisses the cluster. Returns the exit status that it was given.
-int serve(Cluster& cluster, int threads);
+/// Computes tasks for rank 0 until it calls dismiss_workers().
+void serve(Cluster& cluster);
+void dismiss_workers(Cluster& cluster);
 
 }  // namespace bmrfmi

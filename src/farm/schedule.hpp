@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "bmrfmi/farm/farm.hpp"
+#include "bmrfmi/farm/journal.hpp"
+
+namespace bmrfmi {
+
+/// Which task goes out next, and the folding and journalling of results in key order.
+class Schedule {
+ public:
+  /// Replays the journals. At most `window` tasks are out or waiting to be folded, which keeps memory flat.
+  Schedule(std::vector<Series> series, std::size_t window);
+
+  /// Empty when there is nothing to hand out for now.
+  std::optional<TaskKey> next_task();
+  void accept(TaskKey key, Bytes result);
+  /// Forces the journals to disk.
+  void save();
+
+  bool is_finished() const { return progress_.done == progress_.total; }
+  const Progress& progress() const { return progress_; }
+
+ private:
+  struct Track {
+    Series series;
+    std::unique_ptr<Journal> journal;
+    std::uint64_t issued = 0;
+    std::uint64_t folded = 0;
+    std::map<std::uint64_t, Bytes> waiting;
+  };
+
+  /// Returns whether the series wants more.
+  bool fold(Track& track, ByteView result);
+
+  std::vector<Track> tracks_;
+  std::size_t current_ = 0;
+  std::size_t free_window_;
+  Progress progress_;
+};
+
+}  // namespace bmrfmi
