@@ -1,0 +1,72 @@
+// One HTML file that needs nothing else. Parameters named `html` are markup; all other text is escaped.
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "bmrfmi/core/notes.hpp"
+
+namespace bmrfmi {
+
+struct Cell {
+  Cell(std::string_view text);
+  Cell(const std::string& text) : Cell(std::string_view(text)) {}
+  Cell(const char* text) : Cell(std::string_view(text)) {}
+  Cell(double number);
+  Cell(std::size_t number) : Cell(static_cast<double>(number)) {}
+  /// `target` is a relative path or #id.
+  static Cell link(std::string_view text, std::string_view target);
+
+  std::string html;
+  bool is_number = false;
+};
+
+/// Sorts by any column and shows a few rows at a time.
+class HtmlTable {
+ public:
+  /// With `follows_search`, the page's gene search filters the rows.
+  explicit HtmlTable(std::vector<std::string> columns, bool follows_search = true);
+  void row(const std::vector<Cell>& cells);
+  std::string html() const;
+
+ private:
+  std::vector<std::string> columns_;
+  std::vector<bool> is_number_;
+  bool follows_search_;
+  std::string rows_;
+};
+
+/// The style sheet knows the classes `hint` (small print), `verdict` (a box; add `found` or `caution`),
+/// `row` (figures side by side) and `tabs` (of `panel`s, each with an id and a data-tab title).
+std::string element(std::string_view tag, std::string_view css_class, std::string_view html);
+std::string paragraph(std::string_view text, std::string_view css_class = "");
+/// Large figures in a row, each as {value, what it is}.
+std::string key_figures(std::initializer_list<std::pair<std::string, std::string>> figures);
+std::string note_list(std::span<const Note> notes);
+
+class Page {
+ public:
+  Page(std::string title, std::string subtitle);
+
+  /// Starts a section, which the navigation bar links to.
+  void section(std::string_view heading);
+  void add(std::string_view html) { body_ += html; }
+  /// Returns the figure's markup, to add(). write() also saves the drawing as figures/NAME.svg.
+  [[nodiscard]] std::string figure(const std::string& name, std::string svg, std::string_view caption);
+
+  void write(const std::filesystem::path& file) const;
+
+ private:
+  std::string title_;
+  std::string subtitle_;
+  std::string navigation_;
+  std::string body_;
+  std::vector<std::pair<std::string, std::string>> figures_;
+};
+
+}  // namespace bmrfmi

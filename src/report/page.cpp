@@ -1,0 +1,129 @@
+#include "bmrfmi/report/page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bmrfmi/io/markup.hpp"
+#include "bmrfmi/io/output_file.hpp"
+#include "bmrfmi/report/svg.hpp"
+
+namespace bmrfmi {
+namespace {
+
+constexpr std::string_view style_sheet =
+#include "page.css.inc"
+    ;
+constexpr std::string_view script =
+#include "page.js.inc"
+    ;
+
+// The policy makes the browser refuse any request, so no gene name can ever leave the reader's machine.
+constexpr std::string_view shell = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>{0}</title>
+<style>{2}</style>
+</head>
+<body>
+<nav>{4}<span id="hits" role="status"></span><input id="search" type="search" placeholder="Find a gene" aria-label="Find a gene"></nav>
+<main>
+<h1>{0}</h1>
+<p class="hint">{1}</p>
+{5}
+</main>
+<script>{3}</script>
+</body>
+</html>
+)";
+
+}  // namespace
+
+Cell::Cell(std::string_view text) : html(escape_markup(text)) {}
+
+Cell::Cell(double number) : html(short_number(number)), is_number(true) {}
+
+Cell Cell::link(std::string_view text, std::string_view target) {
+  Cell cell(text);
+  cell.html = fmt::format(R"(<a href="{}">{}</a>)", escape_markup(target), cell.html);
+  return cell;
+}
+
+HtmlTable::HtmlTable(std::vector<std::string> columns, bool follows_search)
+    : columns_(std::move(columns)), is_number_(columns_.size()), follows_search_(follows_search) {}
+
+void HtmlTable::row(const std::vector<Cell>& cells) {
+  rows_ += "<tr>";
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    is_number_.at(column) = cells[column].is_number;
+    rows_ += (cells[column].is_number ? "<td class=n>" : "<td>") + cells[column].html;
+  }
+  rows_ += '\n';
+}
+
+std::string HtmlTable::html() const {
+  std::string head;
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    head +=
+        element("th", is_number_[column] ? "n" : "", element("button", "", escape_markup(columns_[column])));
+  }
+  return element("div", follows_search_ ? "table searched" : "table",
+                 fmt::format("<table><thead><tr>{}</thead><tbody>\n{}</tbody></table>", head, rows_));
+}
+
+std::string element(std::string_view tag, std::string_view css_class, std::string_view html) {
+  if (css_class.empty()) return fmt::format("<{0}>{1}</{0}>", tag, html);
+  return fmt::format(R"(<{0} class="{1}">{2}</{0}>)", tag, css_class, html);
+}
+
+std::string paragraph(std::string_view text, std::string_view css_class) {
+  return element("p", css_class, escape_markup(text)) + '\n';
+}
+
+std::string key_figures(std::initializer_list<std::pair<std::string, std::string>> figures) {
+  std::string html;
+  for (const auto& [value, meaning] : figures) {
+    html += element("div", "", element("b", "", escape_markup(value)) + escape_markup(meaning));
+  }
+  return element("div", "key-figures", html);
+}
+
+std::string note_list(std::span<const Note> notes) {
+  std::string html;
+  for (const Note& note : notes) {
+    html += element("li", note.level == Note::Level::warning ? "warning" : "", escape_markup(note.text));
+  }
+  return element("ul", "notes", html);
+}
+
+Page::Page(std::string title, std::string subtitle)
+    : title_(std::move(title)), subtitle_(std::move(subtitle)) {}
+
+void Page::section(std::string_view heading) {
+  const std::string text = escape_markup(heading);
+  std::string id = text;
+  std::ranges::replace(id, ' ', '-');
+  navigation_ += Cell::link(heading, "#" + id).html;
+  body_ += fmt::format("\n<h2 id=\"{}\">{}</h2>\n", id, text);
+}
+
+std::string Page::figure(const std::string& name, std::string svg, std::string_view caption) {
+  std::string html = fmt::format("<figure data-name=\"{}\">{}<figcaption>{}</figcaption></figure>\n", name,
+                                 svg, escape_markup(caption));
+  figures_.emplace_back(name, std::move(svg));
+  return html;
+}
+
+void Page::write(const std::filesystem::path& file) const {
+  const std::filesystem::path folder = file.parent_path() / "figures";
+  if (!figures_.empty()) std::filesystem::create_directories(folder);
+  for (const auto& [name, svg] : figures_) write_file(folder / (name + ".svg"), svg);
+  write_file(file, fmt::format(shell, escape_markup(title_), escape_markup(subtitle_), style_sheet, script,
+                               navigation_, body_));
+}
+
+}  // namespace bmrfmi
