@@ -14,5 +14,5 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(SVM_LIBRARY svm REQUIRED)
 
 set(bmrfmi_private_libraries
-    MPI::MPI_C HDF5::HDF5 Eigen3::Eigen Boost::headers ZLIB::ZLIB hwy::hwy nlohmann_json::nlohmann_json
+    MPI::MPI_C HDF5::HDF5 Eigen3::Eigen Boost::headers ZLIB::ZLIB hwy::hwy hwy::hwy_contrib nlohmann_json::nlohmann_json
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp> ${XXHASH_LIBRARY} ${SVM_LIBRARY})

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "bmrfmi/core/graph.hpp"
+
+namespace bmrfmi {
+
+/// The genes from `begin` up to, but without, `end`.
+struct GeneRange {
+  GeneId begin = 0;
+  GeneId end = 0;
+
+  std::size_t size() const { return end - begin; }
+};
+
+/// Stands for its pairs with row < column.
+struct Tile {
+  GeneRange rows;
+  GeneRange columns;
+};
+
+/// The upper triangle of a genes x genes matrix, cut into squares and numbered column by column.
+class Tiling {
+ public:
+  Tiling(std::size_t genes, std::size_t side) : genes_(genes), side_(side) {}
+
+  std::size_t size() const {
+    const std::size_t blocks = (genes_ + side_ - 1) / side_;
+    return blocks * (blocks + 1) / 2;
+  }
+
+  Tile operator[](std::size_t index) const {
+    std::size_t column = 0;
+    while (index > column) index -= ++column;
+    return {block(index), block(column)};
+  }
+
+ private:
+  GeneRange block(std::size_t number) const {
+    return {static_cast<GeneId>(number * side_), static_cast<GeneId>(std::min((number + 1) * side_, genes_))};
+  }
+
+  std::size_t genes_;
+  std::size_t side_;
+};
+
+}  // namespace bmrfmi

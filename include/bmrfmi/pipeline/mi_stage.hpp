@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "bmrfmi/core/expression.hpp"
+#include "bmrfmi/core/notes.hpp"
+#include "bmrfmi/farm/farm.hpp"
+#include "bmrfmi/pipeline/config.hpp"
+
+namespace bmrfmi {
+
+/// Raw kNN MI of each of network.edges(), computed on the farm; no files.
+std::vector<float> compute_edge_mi(Farm& farm, const Expression& expression, const Graph& network, int k);
+
+/// The same, but read from settings.file if that is given (InputError with the reason if it does not fit),
+/// else from `file` if that fits, else computed. Always leaves a valid `file`, the run's mi.h5.
+/// While all pairs are being computed, their journal is `file` with the extension .journal.
+std::vector<float> obtain_edge_mi(Farm& farm, const Expression& expression, const Graph& network,
+                                  const MiSettings& settings, const std::filesystem::path& file,
+                                  Notes& notes);
+
+}  // namespace bmrfmi
