@@ -1,3 +1,82 @@
-int main() {
-  return 0;
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "arguments.hpp"
+#include "bmrfmi/core/error.hpp"
+#include "bmrfmi/core/instruction_set.hpp"
+#include "bmrfmi/farm/cluster.hpp"
+#include "bmrfmi/farm/stop.hpp"
+
+namespace bmrfmi {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+enum ExitStatus { done = 0, failed = 1, bad_input = 2, resumable = 75 };
+
+/// Tells the user about the exception being handled.
+ExitStatus report_exception(Log& log) {
+  try {
+    throw;
+  } catch (const Stopped& stop) {
+    log.warn(
+        fmt::format("stopped by {}. Finished work is saved; run the same command to resume.", stop.what()));
+    return resumable;
+  } catch (const InputError& error) {
+    log.error(error.what());
+    return bad_input;
+  } catch (const std::bad_alloc&) {
+    log.error("out of memory");
+  } catch (const std::exception& error) {
+    log.error(error.what());
+  }
+  return failed;
+}
+
+ExitStatus run_command(const Arguments& arguments, Cluster* cluster) {
+  Session session(arguments.invocation, cluster);
+  try {
+    if (arguments.command) arguments.command(session);
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return done;
+  } catch (...) {
+    return report_exception(session.log);
+  }
+}
+
+ExitStatus start(int argc, char** argv, std::unique_ptr<Cluster>& cluster) {
+  const auto start_time = Clock::now();
+  catch_stop_signals();
+  if (const char* name = std::getenv("BMRFMI_INSTRUCTION_SET")) use_instruction_set(name);
+  cluster = Cluster::join();
+  if (cluster && cluster->rank() != 0) {
+    serve(*cluster);
+    return done;
+  }
+  const Arguments arguments = parse_arguments(argc, argv);
+  if (arguments.max_time)
+    stop_at(start_time + std::chrono::duration_cast<Clock::duration>(*arguments.max_time));
+  return run_command(arguments, cluster.get());
+}
+
+}  // namespace
+}  // namespace bmrfmi
+
+int main(int argc, char** argv) {
+  using namespace bmrfmi;
+  std::unique_ptr<Cluster> cluster;
+  ExitStatus status = failed;
+  try {
+    status = start(argc, argv, cluster);
+  } catch (...) {
+    Log log(false);
+    status = report_exception(log);
+    // Without MPI_Finalize, the launcher ends the whole job instead of waiting for this worker.
+    if (cluster && cluster->rank() != 0) std::_Exit(status);
+  }
+  if (cluster && cluster->rank() == 0) dismiss_workers(*cluster);
+  return status;
 }

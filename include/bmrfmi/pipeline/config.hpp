@@ -56,7 +56,7 @@ struct Config {
   bool has_validation() const { return !validation.expression.files.empty(); }
 };
 
-/// The config as YAML that runs as it is, from any folder.
-std::string to_yaml(const Config& config);
+/// The config as YAML that runs as it is, with its own folder as the output.
+std::string to_yaml(Config config);
 
 }  // namespace bmrfmi

@@ -4,7 +4,7 @@
 
 namespace bmrfmi {
 
-enum class ScoreModel { bmrf_mi, bmrf };
+enum class ScoreModel { bmrf_mi, bmrf, aggregate_z };
 enum class Solver { fast, reference };
 
 struct ScoreOptions {

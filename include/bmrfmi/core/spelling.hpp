@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace bmrfmi {
+
+/// The single-letter edits and swaps that turn one word into the other, ignoring case.
+std::size_t edit_distance(std::string_view first, std::string_view second);
+
+}  // namespace bmrfmi

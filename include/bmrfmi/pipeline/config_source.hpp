@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bmrfmi/io/yaml.hpp"
+#include "bmrfmi/pipeline/config.hpp"
+
+namespace bmrfmi {
+
+/// What the user wrote, by key: a file, the files it extends, and later overrides.
+class ConfigSource {
+ public:
+  explicit ConfigSource(const std::filesystem::path& file);
+
+  /// `key` is a dotted key or section; null restores the default.
+  void set(const std::string& key, const YamlNode& value);
+  /// "key.path=value", as given to --set.
+  void set(const std::string& assignment);
+
+  /// Checks every value. An error gives the file and line.
+  Config resolve(std::initializer_list<const char*> required_keys) const;
+
+  /// The `sweep` section: lists whose `key` is a config key, in the order written.
+  std::vector<YamlNode> grid() const;
+
+ private:
+  void read_file(const std::filesystem::path& file, int depth);
+  void assign(const std::string& key, const YamlNode& value, std::set<std::string>& seen);
+
+  std::filesystem::path file_;
+  std::vector<std::string> key_names_;
+  std::map<std::string, YamlNode> values_;
+};
+
+}  // namespace bmrfmi

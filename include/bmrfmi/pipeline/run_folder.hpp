@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "bmrfmi/io/folder_lock.hpp"
+#include "bmrfmi/pipeline/config_keys.hpp"
+
+namespace bmrfmi {
+
+/// Everything that a journal's results depend on. A run resumes only under the same identity.
+struct RunIdentity {
+  std::string command;
+  Settings settings;
+  /// Checksums of the data as it was understood, by what a message calls it: "the network".
+  std::map<std::string, std::uint64_t> data;
+};
+
+/// An output folder that this job has locked and may write to.
+class RunFolder {
+ public:
+  static constexpr int format_version = 1;
+
+  /// Refuses a folder that holds another run's results, naming what differs. With `force`, removes those
+  /// results and nothing else; the work of this same run is kept even then.
+  RunFolder(const Config& config, const RunIdentity& identity, bool force);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path journal(std::string_view name) const;
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
+  void write(std::string_view name, std::string_view content) const;
+
+  /// Call it once the new results are known, so that the folder never mixes two sets. The manifest goes first
+  /// and is written last: it marks a finished run.
+  void remove_results() const;
+
+ private:
+  std::filesystem::path path_;
+  FolderLock lock_;
+  std::uint64_t fingerprint_ = 0;
+};
+
+/// The folder, below a run's, for what only the program reads.
+inline constexpr std::string_view journal_folder = "journal";
+
+/// Whether a run has been started in `folder`.
+bool is_run_folder(const std::filesystem::path& folder);
+
+}  // namespace bmrfmi

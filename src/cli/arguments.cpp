@@ -1,0 +1,84 @@
+#include "arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "bmrfmi/core/error.hpp"
+#include "bmrfmi/pipeline/commands.hpp"
+
+namespace bmrfmi {
+namespace {
+
+/// A bare number is refused: SLURM would read it as minutes, and most programs as seconds.
+std::chrono::duration<double> parse_duration(const std::string& text) {
+  const std::map<char, double> unit_seconds{{'d', 86400}, {'h', 3600}, {'m', 60}, {'s', 1}};
+  const char* end = text.data() + text.size();
+  const char* next = text.data();
+  double seconds = 0;
+  do {
+    double amount = -1;
+    next = std::from_chars(next, end, amount).ptr;
+    if (!(amount >= 0 && amount < 1e9) || next == end || !unit_seconds.contains(*next)) {
+      throw InputError(
+          fmt::format("--max-time {}: give numbers with the units d, h, m or s, as in 3h50m", text));
+    }
+    seconds += amount * unit_seconds.at(*next++);
+  } while (next != end);
+  return std::chrono::duration<double>(std::min(seconds, 1e9));
+}
+
+void add_options(CLI::App& app, Arguments& arguments) {
+  Invocation& invocation = arguments.invocation;
+  app.set_version_flag("--version", "bmrfmi " + version());
+  app.add_option("--out", invocation.output, "The output folder, instead of the config's")->type_name("DIR");
+  app.add_option("--set", invocation.overrides, "Override a config key; the value is YAML")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  app.add_option("--threads", invocation.threads, "Threads per rank; by default its share of the cores")
+      ->check(CLI::Range(1, 4096));
+  app.add_option_function<std::string>(
+         "--max-time", [&](const std::string& text) { arguments.max_time = parse_duration(text); },
+         "Save and exit 75 after this long, e.g. 3h50m")
+      ->type_name("TIME");
+  app.add_flag("--force", invocation.force, "Replace another run's results in the output folder");
+  app.add_flag("--quiet", invocation.quiet, "Show only warnings and errors");
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  const auto add = [&](const char* name, const char* target, const char* help,
+                       const std::function<void(Session&)>& run) {
+    CLI::App* command = app.add_subcommand(name, help);
+    if (target != nullptr)
+      command->add_option(target, arguments.invocation.target)->required()->type_name("");
+    command->footer("The options of 'bmrfmi --help' apply too.");
+    return command->callback([&arguments, run] { arguments.command = run; });
+  };
+  add("init", nullptr, "Print a commented config to start from",
+      [](Session&) { fmt::print("{}", starter_config()); });
+  add("status", "RUN_DIR", "Show the progress of a running or stopped job", status_command);
+}
+
+}  // namespace
+
+Arguments parse_arguments(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("Finds the protein-interaction subnetworks that differ between two groups of patients.",
+               "bmrfmi");
+  app.fallthrough()->require_subcommand(0, 1);
+  add_options(app, arguments);
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}. See 'bmrfmi --help'", error.what()));
+  }
+  if (!arguments.command) throw InputError("a command is required\n\n" + app.help());
+  return arguments;
+}
+
+}  // namespace bmrfmi

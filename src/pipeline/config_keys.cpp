@@ -1,0 +1,118 @@
+#include "bmrfmi/pipeline/config_keys.hpp"
+
+#include "pipeline/config_values.hpp"
+
+namespace bmrfmi {
+namespace {
+
+using namespace values;
+using Keys = std::vector<ConfigKey>;
+
+constexpr Effect changes = Effect::changes;
+constexpr Effect extends = Effect::extends;
+constexpr Effect reads = Effect::reads;
+
+// clang-format off
+Keys cohort_keys(CohortSource& cohort) {
+  auto& [expression, samples] = cohort;
+  return {
+      {"expression.file", changes, paths(expression.files), "genes by samples, plain or gzip"},
+      {"expression.values", changes, choice(expression.values, {"auto", "log", "linear", "counts"}),
+       "auto | log | linear | counts"},
+      {"expression.id_map", changes, path(expression.id_map), "probe, Entrez or Ensembl id -> the network's names"},
+      {"samples.file", changes, path(samples.file), "a row per sample"},
+      {"samples.id", changes, text(samples.id), "the column of sample names; by default the one that matches"},
+      {"samples.where", changes, texts_by_column(samples.where), "keep only these samples, e.g. {er: [ERpos]}"},
+      {"samples.group", changes, text(samples.group), "the column of group labels"},
+      {"samples.case", changes, texts(samples.case_labels), "a label or a list"},
+      {"samples.control", changes, texts(samples.control_labels), "samples with any other label are left out"},
+      {"samples.time", reads, text(samples.time), "the column of follow-up times"},
+      {"samples.event", reads, text(samples.event), "the column of events"},
+      {"samples.early_cutoff", changes, number_or("", samples.early_cutoff, {0, 1e9}),
+       "instead of `group`: an event by this time is a case"},
+      {"samples.late", changes, choice(samples.late, {"any", "event", "event_free"}),
+       "the controls with early_cutoff: any | event | event_free"},
+      {"samples.covariates", changes, texts(samples.covariates), "columns to adjust for"},
+      {"samples.pair", changes, text(samples.pair), "the column that pairs samples"},
+  };
+}
+
+Keys search_keys(Config& c) {
+  return {
+      {"differential.test", changes, choice(c.test, {"welch", "student", "moderated"}),
+       "welch | student | moderated"},
+      {"network.file", changes, path(c.network.file), "the interaction network"},
+      {"network.id_map", changes, path(c.network.id_map), "e.g. STRING's protein.info"},
+      {"network.min_score", changes, number_or("", c.network.min_score, {-1e9, 1e9}), "on the file's own scale"},
+      {"network.species", changes, text(c.network.species), "a taxonomy id, where the format has one"},
+      {"network.around", changes, texts(c.network.around), "keep only the genes within `jumps` of these"},
+      {"network.jumps", changes, integer(c.network.jumps, {1, 100}), "how far `around` reaches"},
+      {"seeds.genes", changes, gene_list(c.seeds.genes), "a list or a file; empty: chosen by degree"},
+      {"seeds.min_degree", changes, integer(c.seeds.min_degree, {1, 1e6}), "the least degree of a chosen seed"},
+      {"seeds.max", changes, integer_or("all", c.seeds.max, {1, 1e6}), "the most seeds, or all"},
+      {"mi.k", changes, integer(c.mi.k, {1, 100}), "neighbours in the mutual information estimate"},
+      {"mi.pairs", reads, choice(c.mi.pairs, {"edges", "all"}), "what mi.h5 holds: edges | all"},
+      {"mi.file", reads, path(c.mi.file), "an mi.h5 to reuse"},
+      {"score.model", changes, choice(c.score.model, {"bmrf-mi", "bmrf", "aggregate-z"}),
+       "bmrf-mi | bmrf | aggregate-z"},
+      {"score.lambda", changes, number(c.score.lambda, {0, 1000}), "the weight of smoothness along edges"},
+      {"score.gamma", changes, number(c.score.gamma, {0.001, 1000}), "the weight of agreement with the z-scores"},
+      {"search.jumps", changes, integer(c.search.jumps, {1, 100}), "how far from its seed a subnetwork may reach"},
+      {"search.max_size", changes, integer(c.search.max_size, {2, 5000}),
+       "the most genes in a subnetwork; real data usually fills it"},
+      {"search.steps", changes, integer(c.search.steps, {1, 1e8}), "the most proposals in one annealing run"},
+      {"search.solver", changes, choice(c.search.solver, {"fast", "reference"}), "fast | reference"},
+  };
+}
+
+Keys result_keys(Config& c) {
+  return {
+      {"bootstrap.replicates", extends, integer_or("auto", c.bootstrap.replicates, {1, 1e8}),
+       "resamples, or auto: until the confidences converge"},
+      {"bootstrap.confidence", reads, number(c.bootstrap.confidence, {0, 1}),
+       "the share of resamples that must hold a gene"},
+      {"significance.permutations", extends, integer(c.significance.permutations, {0, 1e7}),
+       "of the labels; 0 leaves subnetworks untested"},
+      {"significance.shuffles", extends, integer(c.significance.shuffles, {0, 1e7}), "of the genes, for p_wiring"},
+      {"significance.alpha", reads, number(c.significance.alpha, {1e-7, 1}), "the family-wise error rate"},
+      {"significance.min_size", reads, integer(c.significance.min_size, {1, 5000}),
+       "the fewest genes in a significant subnetwork"},
+      {"significance.min_score", reads, number(c.significance.min_score, {-1e9, 1e9}),
+       "the normalised score that it must exceed"},
+      {"gene_sets", reads, gene_sets(c.gene_sets), "GMT files, each a path or {file, id_map}"},
+  };
+}
+
+Keys other_keys(Config& c) {
+  return {
+      {"pmn.pcc", changes, number_or("auto", c.pmn.pcc, {-1, 1}), "the threshold on Pearson's r, or auto"},
+      {"pmn.mi", changes, number_or("auto", c.pmn.mi, {0, 1000}), "the threshold on binned MI in nats, or auto"},
+      {"pmn.bins", changes, integer_or("auto", c.pmn.bins, {2, 255}), "bins per gene, or auto"},
+      {"pmn.signed", changes, flag(c.pmn.is_signed), "true: r above the threshold; false: |r|"},
+      {"random_seed", changes, integer(c.random_seed, {0, 2147483647}), "every random draw follows from it"},
+      {"output", reads, path(c.output), "the folder for the results"},
+  };
+}
+// clang-format on
+
+Keys validation_keys(CohortSource& cohort) {
+  Keys keys = cohort_keys(cohort);
+  for (ConfigKey& key : keys) {
+    key.name = "validation." + key.name;
+    key.effect = reads;
+  }
+  return keys;
+}
+
+}  // namespace
+
+std::vector<ConfigKey> keys_of(Config& config) {
+  Keys keys;
+  for (const Keys& part : {cohort_keys(config.cohort), search_keys(config), result_keys(config),
+                           validation_keys(config.validation), other_keys(config)}) {
+    keys.insert(keys.end(), part.begin(), part.end());
+  }
+  return keys;
+}
+
+}  // namespace bmrfmi

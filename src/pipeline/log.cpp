@@ -1,0 +1,68 @@
+#include "bmrfmi/pipeline/log.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <ctime>
+#include <iostream>
+
+namespace bmrfmi {
+namespace {
+
+constexpr std::string_view erase_line = "\r\033[K";
+
+}  // namespace
+
+void Log::info(std::string_view text) {
+  write("", text, !is_quiet_);
+}
+
+void Log::warn(std::string_view text) {
+  write("Warning: ", text, true);
+}
+
+void Log::error(std::string_view text) {
+  write("Error: ", text, true);
+}
+
+void Log::add(const Notes& notes) {
+  for (const Note& note : notes) note.level == Note::Level::warning ? warn(note.text) : info(note.text);
+}
+
+bool Log::is_interactive() const {
+  return !is_quiet_ && ::isatty(STDERR_FILENO) == 1;
+}
+
+void Log::show_status(std::string_view text) {
+  std::cerr << fmt::format("{}{}", erase_line, text);
+  has_status_ = !text.empty();
+}
+
+void Log::copy_to(const std::filesystem::path& file) {
+  file_ = std::ofstream(file, std::ios::app);
+  file_ << history_ << std::flush;
+}
+
+void Log::write(std::string_view prefix, std::string_view text, bool is_shown) {
+  if (has_status_) show_status("");
+  if (is_shown) std::cerr << fmt::format("{}{}\n", prefix, text);
+  const auto line = fmt::format("{:%FT%TZ} {}{}\n", fmt::gmtime(std::time(nullptr)), prefix, text);
+  history_ += line;
+  file_ << line << std::flush;
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+std::string duration_in_words(double seconds) {
+  const long whole = std::lround(seconds);
+  if (seconds < 10) return fmt::format("{:.1f} s", seconds);
+  if (whole < 120) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace bmrfmi

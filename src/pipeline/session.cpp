@@ -1,0 +1,86 @@
+#include "bmrfmi/pipeline/session.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <fstream>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "bmrfmi/core/instruction_set.hpp"
+
+namespace bmrfmi {
+namespace {
+
+/// As `xxhsum -H3` prints it.
+std::string hash_of_file(const std::filesystem::path& file) {
+  if (!is_regular_file(file)) return "not a regular file";
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+  XXH3_64bits_reset(state.get());
+  std::ifstream stream(file, std::ios::binary);
+  std::string block(1 << 20, 0);
+  while (stream.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0) {
+    XXH3_64bits_update(state.get(), block.data(), stream.gcount());
+  }
+  return fmt::format("xxh3:{:016x}", XXH3_64bits_digest(state.get()));
+}
+
+}  // namespace
+
+Session::Session(Invocation command_line, Cluster* cluster)
+    : invocation(std::move(command_line)),
+      log(invocation.quiet),
+      farm(invocation.threads, cluster),
+      progress_(log) {
+  farm.on_progress = [this](const Progress& progress) { progress_.update(progress); };
+}
+
+ConfigSource Session::config_source() const {
+  ConfigSource source(invocation.target);
+  for (const std::string& assignment : invocation.overrides) source.set(assignment);
+  if (!invocation.output.empty()) {
+    source.set("output", {.kind = YamlNode::Kind::scalar,
+                          .text = invocation.output,
+                          .folder = std::filesystem::current_path()});
+  }
+  return source;
+}
+
+void Session::work_in(const RunFolder& folder) {
+  log.copy_to(folder.path() / "run.log");
+  log.info(fmt::format("bmrfmi {} on {} with {} in all ({}), writing to {}", version(),
+                       count_of(farm.ranks(), "rank"), count_of(farm.total_threads(), "thread"),
+                       current_instruction_set(), folder.path().string()));
+  progress_.save_in(folder.path());
+}
+
+void Session::start_stage(const std::string& name) {
+  const auto now = std::chrono::steady_clock::now();
+  seconds_[stage_] += std::chrono::duration<double>(now - stage_start_).count();
+  stage_ = name;
+  stage_start_ = now;
+}
+
+void Session::finish(const RunFolder& folder, const Config& config, std::optional<SearchCounts> search) {
+  start_stage(stage_);
+  nlohmann::ordered_json manifest{
+      {"program", "bmrfmi"}, {"version", version()}, {"format_version", RunFolder::format_version}};
+  for (const auto& file : input_files(config)) {
+    if (!input_hashes_.contains(file)) input_hashes_[file] = hash_of_file(file);
+    manifest["inputs"][file.string()] = input_hashes_[file];
+  }
+  manifest["ranks"] = farm.ranks();
+  manifest["threads"] = farm.total_threads();
+  manifest["instruction_set"] = current_instruction_set();
+  manifest["seconds"] = seconds_;
+  if (search) manifest["search"] = {{"runs", search->runs}, {"scored_proposals", search->scored_proposals}};
+  folder.write("config.yaml", to_yaml(config));
+  folder.write("manifest.json",
+               manifest.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+}
+
+std::string version() {
+  return BMRFMI_VERSION;
+}
+
+}  // namespace bmrfmi

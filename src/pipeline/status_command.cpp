@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bmrfmi/core/error.hpp"
+#include "bmrfmi/pipeline/commands.hpp"
+
+namespace bmrfmi {
+namespace {
+
+std::string status_of(const std::filesystem::path& folder) {
+  const bool is_running = FolderLock::is_held(folder);
+  const auto progress = saved_progress(folder);
+  // An extension that was stopped leaves the earlier, finished results in place.
+  const bool has_work_left = progress && progress->done < progress->total;
+  if (!is_running && !has_work_left && exists(folder / "manifest.json")) return "finished";
+  const std::string detail = progress ? ", " + describe(*progress) : "";
+  return is_running ? "running" + detail : "stopped" + detail + "; the same command resumes it";
+}
+
+}  // namespace
+
+void status_command(Session& session) {
+  const auto& folder = session.invocation.target;
+  std::vector<std::filesystem::path> points;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    if (entry.is_directory() && is_run_folder(entry.path())) points.push_back(entry.path());
+  }
+  if (points.empty() && !is_run_folder(folder))
+    throw InputError(folder.string() + " is not the folder of a run");
+  if (is_run_folder(folder)) fmt::print("{}\n", status_of(folder));
+  std::ranges::sort(points);
+  for (const auto& point : points) fmt::print("{}: {}\n", point.filename().string(), status_of(point));
+}
+
+}  // namespace bmrfmi
