@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "bmrfmi/io/markup.hpp"
 #include "bmrfmi/io/output_file.hpp"
@@ -40,6 +41,10 @@ constexpr std::string_view shell = R"(<!DOCTYPE html>
 </body>
 </html>
 )";
+
+std::filesystem::path figure_folder(const std::filesystem::path& page_file) {
+  return page_file.parent_path() / "figures";
+}
 
 }  // namespace
 
@@ -119,11 +124,21 @@ std::string Page::figure(const std::string& name, std::string svg, std::string_v
 }
 
 void Page::write(const std::filesystem::path& file) const {
-  const std::filesystem::path folder = file.parent_path() / "figures";
+  remove_figures_of(file);
+  const std::filesystem::path folder = figure_folder(file);
   if (!figures_.empty()) std::filesystem::create_directories(folder);
   for (const auto& [name, svg] : figures_) write_file(folder / (name + ".svg"), svg);
   write_file(file, fmt::format(shell, escape_markup(title_), escape_markup(subtitle_), style_sheet, script,
                                navigation_, body_));
+}
+
+void remove_figures_of(const std::filesystem::path& file) {
+  std::ifstream page(file);
+  for (std::string piece; std::getline(page, piece, '"');) {
+    if (piece.ends_with("<figure data-name=") && std::getline(page, piece, '"')) {
+      remove(figure_folder(file) / std::filesystem::path(piece + ".svg").filename());
+    }
+  }
 }
 
 }  // namespace bmrfmi

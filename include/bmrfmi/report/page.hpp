@@ -69,4 +69,7 @@ class Page {
   std::vector<std::pair<std::string, std::string>> figures_;
 };
 
+/// Removes the saved figures that the page in `file` shows, and no file of the user's beside them.
+void remove_figures_of(const std::filesystem::path& file);
+
 }  // namespace bmrfmi

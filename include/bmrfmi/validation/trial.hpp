@@ -1,0 +1,66 @@
+// Trains classifiers on the discovery cohort and judges them on another.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bmrfmi/core/expression.hpp"
+#include "bmrfmi/core/random.hpp"
+#include "bmrfmi/validation/survival.hpp"
+
+namespace bmrfmi {
+
+inline constexpr std::array net_svm_lambdas{0.5, 1.0, 5.0, 10.0, 30.0, 50.0, 100.0};
+inline constexpr std::array net_svm_costs{0.001, 0.01, 0.1, 1.0};
+inline constexpr std::size_t most_folds = 5;
+
+/// What became of the samples that predictions are judged on.
+struct Outcomes {
+  std::vector<std::string> samples;
+  std::vector<std::uint8_t> is_case;
+  /// NaN where unknown; both empty without survival data.
+  std::vector<double> time;
+  std::vector<double> event;
+
+  /// The samples with known survival, grouped by their prediction.
+  std::vector<FollowUp> follow_up(const std::vector<double>& decisions) const;
+
+  BMRFMI_FIELDS(samples, is_case, time, event)
+};
+
+struct Tuning {
+  double lambda = not_available;
+  double cost = not_available;
+  double cv_auc = not_available;
+  /// Per discovery sample, from the fold that left it out.
+  std::vector<double> decisions;
+
+  BMRFMI_FIELDS(lambda, cost, cv_auc, decisions)
+};
+
+/// Everything that training may see, so not the test cohort's outcomes. Genes are those that vary in both
+/// cohorts, standardised within each, and numbered alike in all members.
+struct Trial {
+  Expression discovery;
+  Expression test;
+  Graph network;
+  std::vector<std::uint8_t> is_case;
+  std::vector<std::size_t> fold;
+
+  Trial() = default;
+  Trial(const Expression& discovery_cohort, const Graph& whole_network, std::vector<std::uint8_t> labels,
+        const Expression& test_cohort, std::uint64_t random_seed);
+
+  /// The best cost for this lambda by stratified cross-validation; the smallest among equals.
+  Tuning cross_validate(const GeneSet& genes, double lambda) const;
+  /// Trains on the whole discovery cohort and returns a decision per test sample.
+  std::vector<double> predict(const GeneSet& genes, const Tuning& tuning) const;
+  /// Grown from a random gene by random neighbours, and from another gene only if a component runs out.
+  GeneSet random_connected_genes(std::size_t size, Random& random) const;
+
+  BMRFMI_FIELDS(discovery, test, network, is_case, fold)
+};
+
+}  // namespace bmrfmi

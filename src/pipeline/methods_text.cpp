@@ -1,0 +1,122 @@
+#include "pipeline/methods_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bmrfmi/pipeline/session.hpp"
+
+namespace bmrfmi {
+namespace {
+
+std::string group_sizes(const Config& config, const Study& study) {
+  const GroupNames groups = group_names(config.cohort.samples);
+  const auto& is_case = study.cohort.design.is_case;
+  const auto cases = std::ranges::count(is_case, 1);
+  return fmt::format("{} {} and {} {} samples", cases, groups.cases, std::ssize(is_case) - cases,
+                     groups.controls);
+}
+
+std::string test_in_words(const Config& config) {
+  const SamplesSource& samples = config.cohort.samples;
+  std::string text = samples.pair.empty() ? "a two-sided " : "a paired, two-sided ";
+  if (config.test == TestKind::moderated) text += "moderated ";
+  if (config.test == TestKind::student && samples.pair.empty()) text += "Student ";
+  if (config.test == TestKind::welch && samples.pair.empty()) text += "Welch ";
+  text += "t-test";
+  if (!samples.covariates.empty())
+    text += fmt::format(" adjusted for {}", fmt::join(samples.covariates, ", "));
+  return text;
+}
+
+std::string data_in_words(const Config& config, const Study& study) {
+  std::string text = fmt::format(
+      "We compared {} with bmrfmi {} (random seed {}), which implements BMRF-MI (Shi et al. 2015). ",
+      group_sizes(config, study), version(), config.random_seed);
+  if (const auto cutoff = config.cohort.samples.early_cutoff) {
+    const LateRule late = config.cohort.samples.late;
+    text += fmt::format(
+        "Early samples had an event by time {}; late ones were followed beyond it{}. ", *cutoff,
+        late == LateRule::any ? ""
+                              : (late == LateRule::event ? " and had a later event" : " and had no event"));
+  }
+  text += fmt::format("The protein-interaction network ({}", config.network.file.filename().string());
+  if (config.network.min_score) text += fmt::format(", scores of at least {}", *config.network.min_score);
+  if (!config.network.around.empty()) {
+    text += fmt::format(", within {} of {}", count_of(config.network.jumps, "step"),
+                        fmt::join(config.network.around, ", "));
+  }
+  return text +
+         fmt::format(
+             ") had {} among {}. Differential expression was measured by {} and converted to z-scores. ",
+             count_of(study.network.edges().size(), "interaction"),
+             count_of(study.genes().size(), "measured gene"), test_in_words(config));
+}
+
+std::string search_in_words(const Config& config, const Findings& findings) {
+  const std::string weights =
+      config.score.model == ScoreModel::bmrf
+          ? "unweighted edges"
+          : fmt::format("edges weighted by mutual information from the Kraskov estimator with k = {}",
+                        config.mi.k);
+  return fmt::format(
+      "Subnetworks were scored by a Markov random field (λ = {}, γ = {}; {}), normalised against random "
+      "connected subnetworks of the same size. "
+      "From each of {}, simulated annealing (up to {}) sought the best subnetwork of at most {} within {} of "
+      "the seed. "
+      "The search was repeated on {}, and genes found in at least {:g}% of them formed the seed's "
+      "subnetwork. ",
+      config.score.lambda, config.score.gamma, weights, count_of(findings.seeds.size(), "seed gene"),
+      count_of(config.search.steps, "proposal"), count_of(config.search.max_size, "gene"),
+      count_of(config.search.jumps, "step"), count_of(findings.replicates, "bootstrap resample"),
+      100 * config.bootstrap.confidence);
+}
+
+std::string tests_in_words(const SignificanceOptions& options, const Findings& findings) {
+  std::string text =
+      fmt::format("A subnetwork was kept if it had at least {} and a normalised score above {}",
+                  count_of(options.min_size, "gene"), options.min_score);
+  text += findings.permutations > 0
+              ? fmt::format(
+                    ", and a family-wise adjusted p of at most {} when the search was repeated on {} of the "
+                    "sample labels. ",
+                    options.alpha, count_of(findings.permutations, "permutation"))
+              : "; no permutation test was made, so these are not significance claims. ";
+  if (findings.shuffles > 0) {
+    text += fmt::format(
+        "Clustering of the differences in the network was tested with {} of the z-scores among genes of "
+        "similar degree. ",
+        count_of(findings.shuffles, "shuffle"));
+  }
+  return text + "Kept subnetworks were merged into modules by affinity propagation on their Dice similarity.";
+}
+
+}  // namespace
+
+GroupNames group_names(const SamplesSource& samples) {
+  if (samples.early_cutoff) return {"early", "late"};
+  return {fmt::to_string(fmt::join(samples.case_labels, "/")),
+          fmt::to_string(fmt::join(samples.control_labels, "/"))};
+}
+
+std::string study_in_brief(const Config& config, const Study& study) {
+  return fmt::format("{} · {} and {} · bmrfmi {}", group_sizes(config, study),
+                     count_of(study.genes().size(), "gene"),
+                     count_of(study.network.edges().size(), "interaction"), version());
+}
+
+std::string methods_text(const Config& config, const Study& study, const Findings& findings,
+                         std::size_t gene_sets_tested) {
+  std::string text = data_in_words(config, study) + search_in_words(config, findings) +
+                     tests_in_words(config.significance, findings);
+  if (gene_sets_tested == 0 || findings.modules.empty()) return text;
+  std::vector<std::string> files;
+  for (const GeneSetSource& source : config.gene_sets) files.push_back(source.file.filename().string());
+  return text +
+         fmt::format(
+             " Each module was tested for enrichment in {} ({}) by a one-sided hypergeometric test, with the "
+             "network's genes as the background and Benjamini-Hochberg adjustment within the module.",
+             count_of(gene_sets_tested, "gene set"), fmt::join(files, ", "));
+}
+
+}  // namespace bmrfmi

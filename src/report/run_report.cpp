@@ -1,0 +1,224 @@
+#include "bmrfmi/report/run_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bmrfmi/io/markup.hpp"
+#include "bmrfmi/report/page.hpp"
+#include "bmrfmi/report/svg.hpp"
+#include "report/run_figures.hpp"
+#include "report/validation_section.hpp"
+
+namespace bmrfmi {
+namespace {
+
+constexpr double enriched_q = 0.05;
+
+std::string headline(const RunRecord& record) {
+  const std::size_t count = record.modules.size();
+  const std::string modules = fmt::format("{} module{}", count, count == 1 ? "" : "s");
+  if (record.permuted_maxima.empty()) {
+    return count == 0 ? "No subnetwork passes the size and score rule"
+                      : modules + ", not tested against shuffled labels";
+  }
+  if (count > 0) return modules + " stronger than shuffled labels";
+  const bool any_passes = std::ranges::any_of(
+      record.seeds, [&](const SeedRecord& seed) { return seed.p_adjusted <= record.alpha; });
+  return any_passes ? "No subnetwork passes both the permutation test and the size and score rule"
+                    : "Nothing is stronger than shuffled labels";
+}
+
+void add_verdict(Page& page, const RunRecord& record) {
+  std::string html = element("h3", "", headline(record));
+  for (const std::string& sentence : record.summary) html += paragraph(sentence);
+  if (!record.validation.modules.empty()) html += paragraph(validation_summary(record.validation));
+  Notes warnings = record.notes;
+  warnings.insert(warnings.end(), record.validation_notes.begin(), record.validation_notes.end());
+  std::erase_if(warnings, [](const Note& note) { return note.level != Note::Level::warning; });
+  if (!warnings.empty()) html += note_list(warnings);
+  const bool is_finding = !record.modules.empty() && !record.permuted_maxima.empty();
+  page.add(element("div", is_finding ? "verdict found" : "verdict caution", html));
+
+  const auto passing =
+      std::ranges::count_if(record.seeds, [](const SeedRecord& seed) { return seed.module > 0; });
+  page.add(key_figures(
+      {{std::to_string(record.modules.size()), "modules"},
+       {fmt::format("{} of {}", passing, record.seeds.size()), "subnetworks pass"},
+       {std::to_string(std::ranges::count(record.genes, true, &GeneRecord::selected)), "genes selected"},
+       {std::to_string(record.genes.size()), "genes analysed"}}));
+}
+
+GeneSet most_confident_first(const RunRecord& record, GeneSet genes) {
+  std::ranges::stable_sort(genes, std::greater{}, [&](GeneId gene) {
+    return std::pair(record.genes[gene].confidence, record.genes[gene].z);
+  });
+  return genes;
+}
+
+std::string module_table(const RunRecord& record) {
+  const bool has_sets = record.gene_sets_tested > 0;
+  std::vector<std::string> columns{"Module",     "Exemplar seed", "Subnetworks",         "Genes",
+                                   "Adjusted p", "Wiring p",      "Most confident genes"};
+  if (has_sets) columns.emplace_back("Most enriched gene set");
+  HtmlTable table(columns, false);
+  for (std::size_t index = 0; index < record.modules.size(); ++index) {
+    const ModuleRecord& module = record.modules[index];
+    GeneSet leaders = most_confident_first(record, module.genes);
+    leaders.resize(std::min<std::size_t>(leaders.size(), 4));
+    std::vector<Cell> cells{module_cell(index),         record.genes[module.exemplar].name,
+                            module.subnetworks,         module.genes.size(),
+                            module.p_adjusted,          module.p_wiring,
+                            record.names(leaders, ", ")};
+    const bool is_enriched = !module.pathways.empty() && module.pathways.front().q_value <= enriched_q;
+    if (has_sets) cells.emplace_back(is_enriched ? module.pathways.front().name : "");
+    table.row(cells);
+  }
+  return table.html();
+}
+
+void add_networks(Page& page, const RunRecord& record, std::span<const ModuleRecord> modules,
+                  std::string_view kind) {
+  if (modules.size() > most_drawn_modules) {
+    page.add(paragraph(
+        fmt::format("The first {} modules are drawn; modules.graphml holds them all.", most_drawn_modules),
+        "hint"));
+    modules = modules.first(most_drawn_modules);
+  }
+  const bool are_candidates = record.modules.empty();
+  const std::vector<std::string> drawings = draw_modules(record, modules);
+  std::string panels;
+  for (std::size_t index = 0; index < modules.size(); ++index) {
+    const ModuleRecord& module = modules[index];
+    const std::string exemplar = escape_markup(record.genes[module.exemplar].name);
+    const std::string id = fmt::format("{}_{}", kind, index + 1);
+    const std::string title = fmt::format("{} {}: {}{}", are_candidates ? "Candidate" : "Module", index + 1,
+                                          exemplar, are_candidates ? " (not significant)" : "");
+    const std::string facts =
+        fmt::format("{} genes and {} interactions; adjusted p {}, wiring p {}.", module.genes.size(),
+                    module.edges.size(), short_number(module.p_adjusted), short_number(module.p_wiring));
+    const std::string network =
+        page.figure(id + "_network", drawings[index],
+                    fmt::format("Red is higher in {}, blue in {}. Hover for a gene's values and neighbours; "
+                                "drag to move; double-click or Ctrl and scroll to zoom.",
+                                record.groups.cases, record.groups.controls));
+    panels += fmt::format(R"(<div class="panel" id="{}" data-tab="{} {}"><h3>{}</h3>{}{}{}</div>)", id,
+                          index + 1, exemplar, title, paragraph(facts, "hint"), network,
+                          validation_figures(page, record, index));
+  }
+  page.add(element("div", "tabs", panels));
+}
+
+void add_modules(Page& page, const RunRecord& record) {
+  if (!record.modules.empty()) {
+    page.section("Modules");
+    page.add(module_table(record));
+    add_networks(page, record, record.modules, "module");
+  } else if (!record.candidates.empty()) {
+    page.section("Best candidates");
+    page.add(
+        paragraph("These subnetworks came closest, but they are not findings. The search returns a best "
+                  "subnetwork on any data, also on noise."));
+    add_networks(page, record, record.candidates, "candidate");
+  }
+}
+
+void add_genes(Page& page, const RunRecord& record) {
+  page.section("Genes");
+  page.add(paragraph(
+      "Confidence is how often the search picked a gene on resampled data; a gene that is picked as often on "
+      "shuffled labels owes that to its place in the network. Only q controls the error for a single gene.",
+      "hint"));
+  GeneSet order(record.genes.size());
+  for (GeneId gene = 0; gene < order.size(); ++gene) order[gene] = gene;
+  HtmlTable table(
+      {"Gene", "Selected", "Confidence", "On shuffled labels", "log2 fold change", "z", "p", "q", "Modules"});
+  for (const GeneId id : most_confident_first(record, order)) {
+    const GeneRecord& gene = record.genes[id];
+    table.row({gene.name, gene.selected ? "yes" : "no", gene.confidence, gene.null_confidence,
+               gene.log2_fold_change, gene.z, gene.p_value, gene.q_value, gene.modules});
+  }
+  page.add(table.html());
+}
+
+void add_pathways(Page& page, const RunRecord& record) {
+  if (record.gene_sets_tested == 0 || record.modules.empty()) return;
+  page.section("Pathways");
+  constexpr std::size_t most_per_module = 25;
+  std::vector<std::pair<std::size_t, const PathwayRecord*>> rows;
+  for (std::size_t module = 0; module < record.modules.size(); ++module) {
+    const std::vector<PathwayRecord>& pathways = record.modules[module].pathways;
+    for (std::size_t rank = 0; rank < std::min(most_per_module, pathways.size()); ++rank) {
+      if (pathways[rank].q_value <= enriched_q) rows.emplace_back(module, &pathways[rank]);
+    }
+  }
+  if (rows.empty()) {
+    return page.add(paragraph(fmt::format("None of the {} gene sets is enriched in a module at q ≤ {}.",
+                                          record.gene_sets_tested, enriched_q)));
+  }
+  page.add(paragraph(fmt::format("Up to {} gene sets per module with q ≤ {}, of {} tested; enrichment.tsv "
+                                 "has the rest. Interacting proteins share pathways, so "
+                                 "any connected set of genes tends to be enriched in some: read these as a "
+                                 "description of a module, not as evidence for it.",
+                                 most_per_module, enriched_q, record.gene_sets_tested),
+                     "hint"));
+  std::ranges::stable_sort(rows, {}, [](const auto& row) { return row.second->q_value; });
+  HtmlTable table({"Module", "Gene set", "Overlap", "Set size", "p", "q", "Genes"});
+  for (const auto& [module, set] : rows) {
+    table.row({module_cell(module), set->name, set->overlap.size(), set->size, set->p_value, set->q_value,
+               record.names(set->overlap, ", ")});
+  }
+  page.add(table.html());
+}
+
+void add_significance(Page& page, const RunRecord& record) {
+  page.section("Significance");
+  if (!record.permuted_maxima.empty()) {
+    std::string figures = page.figure(
+        "permutation_test", draw_permutation_test(record),
+        fmt::format(
+            "Each seed's subnetwork against the best that the same search found in each of {} shuffles of "
+            "the labels. Seeds right of the dashed line have an adjusted p of at most {}.",
+            record.permuted_maxima.size(), record.alpha));
+    figures +=
+        page.figure("gene_confidence", draw_confidences(record),
+                    "How often each gene is picked. Genes near the diagonal are picked whatever the labels.");
+    page.add(element("div", "row", figures));
+  }
+  HtmlTable table(
+      {"Seed", "Genes", "Normalised score", "Statistic", "p", "Adjusted p", "Wiring p", "Module"});
+  for (const SeedRecord& seed : record.seeds) {
+    table.row({record.genes[seed.seed].name, seed.size, seed.score_norm, seed.statistic, seed.p_value,
+               seed.p_adjusted, seed.p_wiring,
+               seed.module > 0 ? module_cell(seed.module - 1) : Cell(not_available)});
+  }
+  page.add(table.html());
+}
+
+void add_input_and_methods(Page& page, const RunRecord& record) {
+  page.section("Input");
+  page.add(paragraph("How the files were understood, and what was dropped.", "hint") +
+           note_list(record.notes));
+  if (!record.validation_notes.empty())
+    page.add(element("h3", "", "Validation cohort") + note_list(record.validation_notes));
+  page.section("Methods");
+  page.add(paragraph(record.methods + validation_methods(record.validation)));
+}
+
+}  // namespace
+
+void write_run_report(const RunRecord& record, const std::filesystem::path& run_folder) {
+  Page page(fmt::format("Subnetworks: {} against {}", record.groups.cases, record.groups.controls),
+            record.study_in_brief);
+  add_verdict(page, record);
+  add_modules(page, record);
+  add_validation_section(page, record);
+  add_genes(page, record);
+  add_pathways(page, record);
+  add_significance(page, record);
+  add_input_and_methods(page, record);
+  page.write(run_folder / "report.html");
+}
+
+}  // namespace bmrfmi

@@ -1,0 +1,120 @@
+#include "bmrfmi/validation/trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "bmrfmi/stats/roc.hpp"
+#include "bmrfmi/validation/net_svm.hpp"
+
+namespace bmrfmi {
+namespace {
+
+bool varies(std::span<const double> values) {
+  return std::ranges::any_of(values, [&](double value) { return value != values.front(); });
+}
+
+void append_standardised(Expression& target, const Expression& source, GeneId gene) {
+  const std::span<const double> values = source.row(gene);
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  const double deviation = std::sqrt(squares / (count - 1));
+  target.genes.push_back(source.genes[gene]);
+  for (const double value : values) target.values.push_back((value - mean) / deviation);
+}
+
+/// Deals each class out in turn, so that every fold has its share of both.
+std::vector<std::size_t> stratified_folds(const std::vector<std::uint8_t>& is_case, std::uint64_t random_seed) {
+  std::vector<std::size_t> order(is_case.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random(random_seed, "folds").shuffle(std::span(order));
+  std::ranges::stable_sort(order, {}, [&](std::size_t sample) { return is_case[sample]; });
+  std::vector<std::size_t> fold(order.size());
+  for (std::size_t turn = 0; turn < order.size(); ++turn) fold[order[turn]] = turn % most_folds;
+  return fold;
+}
+
+}  // namespace
+
+std::vector<FollowUp> Outcomes::follow_up(const std::vector<double>& decisions) const {
+  std::vector<FollowUp> patients;
+  for (std::size_t sample = 0; sample < time.size(); ++sample) {
+    if (std::isnan(time[sample]) || std::isnan(event[sample])) continue;
+    patients.push_back({time[sample], event[sample] != 0, decisions[sample] > 0});
+  }
+  return patients;
+}
+
+Trial::Trial(const Expression& discovery_cohort, const Graph& whole_network, std::vector<std::uint8_t> labels,
+             const Expression& test_cohort, std::uint64_t random_seed)
+    : is_case(std::move(labels)), fold(stratified_folds(is_case, random_seed)) {
+  discovery.samples = discovery_cohort.samples;
+  test.samples = test_cohort.samples;
+  GeneSet shared;
+  for (GeneId gene = 0; gene < discovery_cohort.genes.size(); ++gene) {
+    const auto in_test = find_gene(test_cohort.genes, discovery_cohort.genes[gene]);
+    if (!in_test || !varies(discovery_cohort.row(gene)) || !varies(test_cohort.row(*in_test))) continue;
+    shared.push_back(gene);
+    append_standardised(discovery, discovery_cohort, gene);
+    append_standardised(test, test_cohort, *in_test);
+  }
+  network = induced_graph(whole_network, shared);
+}
+
+Tuning Trial::cross_validate(const GeneSet& genes, double lambda) const {
+  const NetSvm svm(discovery, network, genes, lambda);
+  Tuning best;
+  for (const double cost : net_svm_costs) {
+    std::vector<double> decisions(fold.size());
+    for (std::size_t left_out = 0; left_out < most_folds; ++left_out) {
+      std::vector<std::size_t> training;
+      for (std::size_t sample = 0; sample < fold.size(); ++sample) {
+        if (fold[sample] != left_out) training.push_back(sample);
+      }
+      const std::vector<double> all = svm.train(training, is_case, cost).decide(discovery);
+      for (std::size_t sample = 0; sample < fold.size(); ++sample) {
+        if (fold[sample] == left_out) decisions[sample] = all[sample];
+      }
+    }
+    const double auc = area_under_roc(decisions, is_case);
+    if (best.decisions.empty() || auc > best.cv_auc) best = {lambda, cost, auc, std::move(decisions)};
+  }
+  return best;
+}
+
+std::vector<double> Trial::predict(const GeneSet& genes, const Tuning& tuning) const {
+  std::vector<std::size_t> everyone(is_case.size());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  return NetSvm(discovery, network, genes, tuning.lambda).train(everyone, is_case, tuning.cost).decide(test);
+}
+
+GeneSet Trial::random_connected_genes(std::size_t size, Random& random) const {
+  GeneSet genes;
+  GeneSet frontier;
+  std::vector<bool> is_reached(network.gene_count());
+  const auto reach = [&](GeneId gene) {
+    if (!is_reached[gene]) frontier.push_back(gene);
+    is_reached[gene] = true;
+  };
+  for (int starts = 0; genes.size() < size;) {
+    if (frontier.empty()) {
+      // A start in too small a component is given up, until it seems that none is large enough.
+      if (++starts < 100) {
+        genes.clear();
+        is_reached.assign(is_reached.size(), false);
+      }
+      reach(random.below(network.gene_count()));
+      continue;
+    }
+    std::swap(frontier[random.below(frontier.size())], frontier.back());
+    genes.push_back(frontier.back());
+    frontier.pop_back();
+    for (const GeneId neighbour : network.neighbours(genes.back())) reach(neighbour);
+  }
+  std::ranges::sort(genes);
+  return genes;
+}
+
+}  // namespace bmrfmi
