@@ -58,6 +58,9 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add("init", nullptr, "Print a commented config to start from",
       [](Session&) { fmt::print("{}", starter_config()); });
   add("status", "RUN_DIR", "Show the progress of a running or stopped job", status_command);
+  add("validate", "CONFIG", "Test a finished run's modules as classifiers on another cohort",
+      validate_command);
+  add("report", "RUN_DIR", "Write the report again from a finished run's folder", report_command);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "bmrfmi/core/bytes.hpp"
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/io/output_file.hpp"
+#include "bmrfmi/report/page.hpp"
 
 namespace bmrfmi {
 namespace {
@@ -22,7 +23,7 @@ using Path = std::filesystem::path;
 constexpr std::array result_names{"manifest.json",   "subnetworks.tsv", "modules.tsv",    "genes.tsv",
                                   "edges.tsv",       "frequencies.h5",  "enrichment.tsv", "validation.tsv",
                                   "predictions.tsv", "sweep.tsv",       "pmn_genes.tsv",  "pmn_edges.tsv",
-                                  "modules.graphml", "modules.gmt",     "report.html"};
+                                  "modules.graphml", "modules.gmt",     "report.html",    "report.dat"};
 constexpr std::string_view journal_extension = ".journal";
 
 Path identity_file(const Path& folder) {
@@ -125,6 +126,7 @@ void RunFolder::write(std::string_view name, std::string_view content) const {
 }
 
 void RunFolder::remove_results() const {
+  remove_figures_of(path_ / "report.html");
   for (const Path& file : existing_results(path_)) remove(file);
 }
 
