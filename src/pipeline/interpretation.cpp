@@ -1,6 +1,7 @@
 #include "bmrfmi/pipeline/interpretation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>

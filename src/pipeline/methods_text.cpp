@@ -1,6 +1,7 @@
 #include "pipeline/methods_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
