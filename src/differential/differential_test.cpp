@@ -2,96 +2,190 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <stdexcept>
 
 #include "bmrfmi/core/portable_math.hpp"
+#include "bmrfmi/differential/variance_prior.hpp"
 #include "bmrfmi/stats/distributions.hpp"
 
 namespace bmrfmi {
 namespace {
 
-struct Moments {
-  std::vector<double> mean;
-  std::vector<double> squares;
+using Lanes = DifferentialTest::Lanes;
+constexpr std::size_t lanes = std::tuple_size_v<Lanes>;
+
+Lanes coordinates(std::span<const Lanes> values, const std::vector<double>& vector) {
+  Lanes sum{};
+  for (std::size_t unit = 0; unit < values.size(); ++unit) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) sum[lane] += vector[unit] * values[unit][lane];
+  }
+  return sum;
+}
+
+void subtract(std::span<Lanes> values, const std::vector<double>& vector, Lanes amount) {
+  for (std::size_t unit = 0; unit < values.size(); ++unit) {
+    const double weight = vector[unit];
+    for (std::size_t lane = 0; lane < lanes; ++lane) values[unit][lane] -= weight * amount[lane];
+  }
+}
+
+Lanes sum_of_squares(std::span<const Lanes> values) {
+  Lanes sum{};
+  for (const Lanes& value : values) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) sum[lane] += value[lane] * value[lane];
+  }
+  return sum;
+}
+
+/// The variance of the effect's coordinate, and its degrees of freedom.
+struct Spread {
+  double variance = 0;
+  double df = 0;
 };
 
-Moments moments(const std::vector<double>& by_sample, std::size_t genes,
-                const std::vector<std::size_t>& samples) {
-  Moments result{std::vector<double>(genes), std::vector<double>(genes)};
-  const double* origin = &by_sample[samples.front() * genes];
-  for (const std::size_t sample : samples) {
-    const double* values = &by_sample[sample * genes];
-    for (std::size_t gene = 0; gene < genes; ++gene) {
-      const double offset = values[gene] - origin[gene];
-      result.mean[gene] += offset;
-      result.squares[gene] += offset * offset;
-    }
+/// Welch and Satterthwaite's, with leverages in place of 1 / n so that it also holds with covariates.
+Spread separate_spread(const ModelBasis& basis, const std::array<double, 2>& squares) {
+  double variance = 0;
+  double uncertainty = 0;
+  for (std::size_t group = 0; group < 2; ++group) {
+    const double df = basis.group_df()[group];
+    if (df < 1e-6) continue;
+    const double part = basis.group_weight()[group] * squares[group] / df;
+    variance += part;
+    uncertainty += part * part / df;
   }
-  for (std::size_t gene = 0; gene < genes; ++gene) {
-    const double mean = result.mean[gene] / static_cast<double>(samples.size());
-    result.squares[gene] -= mean * result.mean[gene];
-    result.mean[gene] = origin[gene] + mean;
-  }
-  return result;
+  return {variance, uncertainty > 0 ? variance * variance / uncertainty : 1};
+}
+
+double z_of(double log_p) {
+  return std::max(z_floor, z_from_log_p(log_p));
 }
 
 }  // namespace
 
+struct DifferentialTest::GeneFit {
+  /// Along the effect's basis vector.
+  double coordinate = 0;
+  /// Of the residuals, by group.
+  std::array<double, 2> squares{};
+};
+
+struct DifferentialTest::Statistic {
+  double effect = 0;
+  double t = 0;
+  double log_p = 0;
+};
+
 DifferentialTest::DifferentialTest(const Expression& expression, const Design& design, TestKind kind)
-    : gene_count_(expression.genes.size()), by_sample_(expression.values.size()), kind_(kind) {
-  for (std::size_t sample = 0; sample < design.is_case.size(); ++sample) {
-    (design.is_case[sample] ? cases_ : controls_).push_back(sample);
-    for (std::size_t gene = 0; gene < gene_count_; ++gene)
-      by_sample_[sample * gene_count_ + gene] = expression.row(gene)[sample];
+    : kind_(kind), model_(design), basis_(model_), negligible_(expression.genes.size()) {
+  if (!basis_.is_estimable()) throw std::invalid_argument("the design does not tell the two groups apart");
+  const std::size_t units = model_.units.size();
+  residuals_.resize((expression.genes.size() + lanes - 1) / lanes * units);
+  std::vector<double> values(units);
+  for (std::size_t gene = 0; gene < expression.genes.size(); ++gene) {
+    const auto row = expression.row(gene);
+    negligible_[gene] = 1e-24 * std::inner_product(row.begin(), row.end(), row.begin(), 0.0);
+    for (std::size_t unit = 0; unit < units; ++unit) values[unit] = model_.value_of(model_.units[unit], row);
+    basis_.remove_nuisance(values);
+    for (std::size_t unit = 0; unit < units; ++unit)
+      residuals_[gene / lanes * units + unit][gene % lanes] = values[unit];
   }
 }
 
-Differences DifferentialTest::compare(const std::vector<std::size_t>& cases,
-                                      const std::vector<std::size_t>& controls) const {
-  const Moments a = moments(by_sample_, gene_count_, cases);
-  const Moments b = moments(by_sample_, gene_count_, controls);
-  const auto m = static_cast<double>(cases.size());
-  const auto n = static_cast<double>(controls.size());
+Differences DifferentialTest::observed() const {
   Differences result;
-  for (std::size_t gene = 0; gene < gene_count_; ++gene) {
-    double df = m + n - 2;
-    double variance = (a.squares[gene] + b.squares[gene]) / df * (1 / m + 1 / n);
-    if (kind_ == TestKind::welch) {
-      const double u = a.squares[gene] / (m * (m - 1));
-      const double v = b.squares[gene] / (n * (n - 1));
-      variance = u + v;
-      df = variance * variance / (u * u / (m - 1) + v * v / (n - 1));
-    }
-    const double change = a.mean[gene] - b.mean[gene];
-    const double t = variance > 0 ? change / std::sqrt(variance) : 0;
-    const double log_p = log_two_sided_p(t, df);
-    result.log2_fold_change.push_back(change);
-    result.t.push_back(t);
-    result.p_value.push_back(portable_exp(log_p));
-    result.z.push_back(std::max(z_floor, z_from_log_p(log_p)));
+  for (const Statistic& statistic : test(basis_, all_rows())) {
+    result.log2_fold_change.push_back(statistic.effect);
+    result.t.push_back(statistic.t);
+    result.p_value.push_back(portable_exp(statistic.log_p));
+    result.z.push_back(z_of(statistic.log_p));
   }
   return result;
 }
 
-Differences DifferentialTest::observed() const {
-  return compare(cases_, controls_);
-}
-
 std::vector<double> DifferentialTest::bootstrap_z(Random& random) const {
-  const auto draw = [&](const std::vector<std::size_t>& group) {
-    std::vector<std::size_t> drawn(group.size());
-    for (auto& sample : drawn) sample = group[random.below(group.size())];
-    return drawn;
-  };
-  const auto cases = draw(cases_);
-  return compare(cases, draw(controls_)).z;
+  const auto first_group = static_cast<std::uint32_t>(model_.first_group_size);
+  std::vector<std::uint32_t> rows(model_.units.size());
+  // A draw may leave a batch in one group only. The data themselves are a draw that does not, so this ends.
+  while (true) {
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      rows[i] =
+          i < first_group ? random.below(first_group) : first_group + random.below(rows.size() - first_group);
+    const ModelBasis basis(model_.resampled(rows));
+    if (basis.is_estimable()) return z_scores(test(basis, rows));
+  }
 }
 
 std::vector<double> DifferentialTest::permuted_z(Random& random) const {
-  std::vector<std::size_t> all = cases_;
-  all.insert(all.end(), controls_.begin(), controls_.end());
-  random.shuffle(std::span(all));
-  const auto split = all.begin() + static_cast<std::ptrdiff_t>(cases_.size());
-  return compare({all.begin(), split}, {split, all.end()}).z;
+  std::vector<std::uint32_t> rows = all_rows();
+  std::vector<double> signs(model_.is_paired ? rows.size() : 0);
+  for (double& sign : signs) sign = random.below(2) == 0 ? 1 : -1;
+  if (!model_.is_paired) random.shuffle(std::span(rows));
+  return z_scores(test(basis_, rows, signs));
+}
+
+std::vector<std::uint32_t> DifferentialTest::all_rows() const {
+  std::vector<std::uint32_t> rows(model_.units.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+std::vector<DifferentialTest::GeneFit> DifferentialTest::fit(const ModelBasis& basis,
+                                                             std::span<const std::uint32_t> rows,
+                                                             std::span<const double> signs) const {
+  std::vector<GeneFit> fits;
+  fits.reserve(negligible_.size() + lanes);
+  std::vector<Lanes> values(rows.size());
+  for (std::size_t block = 0; block < residuals_.size(); block += rows.size()) {
+    for (std::size_t unit = 0; unit < rows.size(); ++unit) values[unit] = residuals_[block + rows[unit]];
+    for (std::size_t unit = 0; unit < signs.size(); ++unit) {
+      for (double& value : values[unit]) value *= signs[unit];
+    }
+    Lanes along{};
+    for (const std::vector<double>& vector : basis.vectors()) {
+      along = coordinates(values, vector);
+      subtract(values, vector, along);
+    }
+    const Lanes first = sum_of_squares(std::span(values).first(model_.first_group_size));
+    const Lanes second = sum_of_squares(std::span(values).subspan(model_.first_group_size));
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+      fits.push_back({along[lane], {first[lane], second[lane]}});
+  }
+  fits.resize(negligible_.size());
+  return fits;
+}
+
+std::vector<DifferentialTest::Statistic> DifferentialTest::test(const ModelBasis& basis,
+                                                                std::span<const std::uint32_t> rows,
+                                                                std::span<const double> signs) const {
+  const std::vector<GeneFit> fits = fit(basis, rows, signs);
+  const auto df = static_cast<double>(rows.size() - basis.vectors().size());
+  std::vector<double> variances(fits.size());
+  for (std::size_t gene = 0; gene < fits.size(); ++gene) {
+    const double squares = fits[gene].squares[0] + fits[gene].squares[1];
+    variances[gene] = squares > negligible_[gene] ? squares / df : 0;
+  }
+  const VariancePrior prior =
+      kind_ == TestKind::moderated ? fit_variance_prior(variances, df) : VariancePrior{};
+  const double total_df = std::min(df + prior.df, df * static_cast<double>(fits.size()));
+
+  std::vector<Statistic> statistics(fits.size());
+  for (std::size_t gene = 0; gene < fits.size(); ++gene) {
+    const Spread spread = kind_ == TestKind::welch && variances[gene] > 0
+                              ? separate_spread(basis, fits[gene].squares)
+                              : Spread{prior.posterior(variances[gene], df), total_df};
+    const double t = spread.variance > 0 ? fits[gene].coordinate / std::sqrt(spread.variance) : 0;
+    statistics[gene] = {fits[gene].coordinate / basis.effect_norm(), t, log_two_sided_p(t, spread.df)};
+  }
+  return statistics;
+}
+
+std::vector<double> DifferentialTest::z_scores(const std::vector<Statistic>& statistics) {
+  std::vector<double> z(statistics.size());
+  std::transform(statistics.begin(), statistics.end(), z.begin(),
+                 [](const Statistic& statistic) { return z_of(statistic.log_p); });
+  return z;
 }
 
 }  // namespace bmrfmi

@@ -5,7 +5,18 @@
 #include <cmath>
 #include <iterator>
 
+#include "bmrfmi/io/number_format.hpp"
+
 namespace bmrfmi {
+namespace {
+
+/// A quote would let the rest of the cell pass for the start of one.
+bool starts_formula(std::string_view text) {
+  text = trimmed(text);
+  return !text.empty() && contains("=+-@\"", text.substr(0, 1)) && !looks_like_number(text);
+}
+
+}  // namespace
 
 TableWriter::TableWriter(std::initializer_list<std::string_view> columns) {
   for (const std::string_view column : columns) cell(column);
@@ -13,7 +24,13 @@ TableWriter::TableWriter(std::initializer_list<std::string_view> columns) {
 }
 
 void TableWriter::cell(std::string_view text) {
-  text_ += text.empty() ? "NA" : text;
+  if (text.empty()) text = "NA";
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    // Some spreadsheets also start a cell at a comma or a semicolon.
+    const bool starts_cell = at == 0 || text[at - 1] == ',' || text[at - 1] == ';';
+    if (starts_cell && starts_formula(text.substr(at, text.find(',', at) - at))) text_ += '\'';
+    text_ += static_cast<unsigned char>(text[at]) < ' ' ? ' ' : text[at];
+  }
   text_ += '\t';
 }
 
@@ -24,6 +41,10 @@ void TableWriter::cell(double number) {
 
 void TableWriter::end_row() {
   text_.back() = '\n';
+}
+
+std::string_view without_formula_guard(std::string_view text) {
+  return text.starts_with('\'') && starts_formula(text.substr(1)) ? text.substr(1) : text;
 }
 
 }  // namespace bmrfmi

@@ -1,165 +1,192 @@
 #include "bmrfmi/pipeline/study.hpp"
 
-#include <fmt/format.h>
-#include <zlib.h>
-
 #include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <map>
-#include <set>
 
 #include "bmrfmi/core/error.hpp"
+#include "bmrfmi/core/reshape.hpp"
+#include "bmrfmi/io/gene_files.hpp"
+#include "bmrfmi/io/identifiers.hpp"
+#include "bmrfmi/io/network_reader.hpp"
 
 namespace bmrfmi {
 namespace {
 
-using Cells = std::vector<std::string>;
-
-template <class Visit>
-void for_each_row(const std::filesystem::path& file, Visit visit) {
-  gzFile stream = gzopen(file.c_str(), "rb");
-  if (!stream) throw InputError("cannot open " + file.string());
-  std::string line(1 << 22, 0);
-  while (gzgets(stream, line.data(), static_cast<int>(line.size()))) {
-    Cells cells(1);
-    for (const char* c = line.data(); *c && *c != '\n'; ++c) {
-      if (*c == '\t')
-        cells.emplace_back();
-      else
-        cells.back() += *c;
-    }
-    visit(cells);
-  }
-  gzclose(stream);
+/// Sorted, without repeats or placeholders.
+Names distinct(Names names) {
+  std::erase(names, "");
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
 }
 
-double number(const std::string& text) {
-  double value = NAN;
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
+Names as_gene_ids(Names names) {
+  for (std::string& name : names) name = gene_id(name);
+  return names;
 }
 
-bool has(const Cells& list, const std::string& item) {
-  return std::count(list.begin(), list.end(), item) > 0;
+GeneSet matched_genes(const Matches& matches) {
+  GeneSet genes;
+  for (const auto& match : matches) {
+    if (match) genes.push_back(static_cast<GeneId>(*match));
+  }
+  return genes;
 }
 
-Cohort load(const CohortSource& source) {
-  const SamplesSource& rule = source.samples;
-  std::map<std::string, std::map<std::string, std::string>> sheet;
-  Cells header;
-  if (!rule.file.empty())
-    for_each_row(rule.file, [&](const Cells& cells) {
-      if (header.empty())
-        header = cells;
-      else
-        for (std::size_t i = 0; i < cells.size(); ++i) sheet[cells[0]][header.at(i)] = cells[i];
-    });
-  Cohort cohort;
-  std::map<std::string, std::size_t> columns;
-  std::map<std::string, std::vector<double>> rows;
-  for_each_row(source.expression.files.at(0), [&](const Cells& cells) {
-    if (!columns.empty()) {
-      auto& row = rows[cells[0]];
-      row.clear();
-      for (const auto& [name, column] : columns) row.push_back(number(cells.at(column)));
-      return;
-    }
-    for (std::size_t i = 1; i < cells.size(); ++i) {
-      auto& row = sheet[cells[i]];
-      bool keep = rule.case_labels.empty() || has(rule.case_labels, row[rule.group]) ||
-                  has(rule.control_labels, row[rule.group]);
-      for (const auto& [column, labels] : rule.where) keep = keep && has(labels, row[column]);
-      if (keep) columns[cells[i]] = i;
-    }
-    if (columns.empty()) throw InputError("no sample is in either group");
-  });
-  for (const auto& [name, column] : columns) {
-    cohort.expression.samples.push_back(name);
-    if (!rule.case_labels.empty())
-      cohort.design.is_case.push_back(has(rule.case_labels, sheet[name][rule.group]));
-    if (rule.time.empty()) continue;
-    cohort.time.push_back(number(sheet[name][rule.time]));
-    cohort.event.push_back(number(sheet[name][rule.event]));
-  }
-  for (const auto& [gene, row] : rows) {
-    if (std::any_of(row.begin(), row.end(), [](double x) { return std::isnan(x); })) continue;
-    if (std::equal(row.begin() + 1, row.end(), row.begin())) continue;
-    cohort.expression.genes.push_back(gene);
-    cohort.expression.values.insert(cohort.expression.values.end(), row.begin(), row.end());
-  }
-  return cohort;
+struct NamedNetwork {
+  Names genes;
+  Graph graph;
+};
+
+NamedNetwork load_network(const NetworkSource& source, Notes& notes) {
+  if (source.file.empty()) throw InputError("network.file is needed");
+  EdgeList list = read_network(source.file, {source.min_score, source.species}, notes);
+  warn_of_dates(list.names, source.file.string(), notes);
+  if (!source.id_map.empty()) list.names = map_ids(list.names, source.file.string(), source.id_map, notes);
+  Names genes = distinct(list.names);
+  const auto unnamed = static_cast<GeneId>(genes.size());
+  GeneSet numbers(list.names.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = find_gene(genes, list.names[i]).value_or(unnamed);
+  for (Edge& edge : list.edges) edge = {numbers[edge.first], numbers[edge.second]};
+  const std::size_t placeholders =
+      std::erase_if(list.edges, [&](Edge edge) { return edge.first == unnamed || edge.second == unnamed; });
+  const std::size_t loops = std::erase_if(list.edges, [](Edge edge) { return edge.first == edge.second; });
+  const std::size_t listed = list.edges.size();
+  Graph graph(genes.size(), std::move(list.edges));
+  add_note(notes,
+           "The network has {} genes and {} edges, after dropping {} repeated edges, {} self-loops and {} "
+           "edges to a placeholder or unmapped name.",
+           genes.size(), graph.edges().size(), listed - graph.edges().size(), loops, placeholders);
+  return {std::move(genes), std::move(graph)};
 }
 
-GeneSet find_all(const Cells& names, const Cells& genes) {
-  GeneSet found;
-  for (const auto& name : names) {
-    if (const auto gene = find_gene(genes, name)) found.push_back(*gene);
+/// For each of the network's genes, its row of the matrix.
+Matches find_rows(const Names& network_genes, const Names& measured, const CohortSource& cohort,
+                  const NetworkSource& network, Notes& notes) {
+  Matches rows = match_names(network_genes, measured);
+  const std::size_t matched = count_matched(rows);
+  if (is_poor_overlap(matched, network_genes, measured)) {
+    throw InputError(fmt::format(
+        "only {} of the {} genes in {} are among the {} in {}. The matrix has {}, and the network has {}. "
+        "Check the species, or give expression.id_map or network.id_map",
+        matched, measured.size(), cohort.expression.files[0].string(), network_genes.size(),
+        network.file.string(), describe_ids(measured), describe_ids(network_genes)));
   }
-  return found;
+  Names respelled;
+  for (std::size_t gene = 0; gene < rows.size(); ++gene) {
+    if (const auto& row = rows[gene]; row && measured[*row] != network_genes[gene])
+      respelled.push_back(measured[*row]);
+  }
+  const bool is_low = 2 * matched < std::min(measured.size(), network_genes.size());
+  notes.push_back({is_low ? Note::Level::warning : Note::Level::info,
+                   fmt::format("{} of the {} measured genes are in the network.", matched, measured.size())});
+  note_names(notes, "Genes that match apart from letter case or punctuation, and take the network's spelling",
+             respelled);
+  note_names(notes, "Measured genes that the network lacks",
+             unmatched_names(measured, match_names(measured, network_genes)));
+  note_names(notes, "Network genes that are not measured", unmatched_names(network_genes, rows));
+  return rows;
+}
+
+GeneSet genes_in_focus(const NamedNetwork& network, const NetworkSource& source, Notes& notes) {
+  const Names centres = source.around.empty() ? network.genes : as_gene_ids(source.around);
+  const Matches matches = match_names(centres, network.genes);
+  if (count_matched(matches) < centres.size()) {
+    throw InputError(fmt::format("network.around: {} is not in {}, which has {}",
+                                 examples(unmatched_names(centres, matches)), source.file.string(),
+                                 describe_ids(network.genes)));
+  }
+  GeneSet genes = genes_within(network.graph, matched_genes(matches), source.jumps);
+  if (!source.around.empty())
+    add_note(notes, "{} genes are within {} jumps of {}.", genes.size(), source.jumps, examples(centres));
+  return genes;
 }
 
 }  // namespace
 
-Expression load_expression(const CohortSource& source, Notes&) {
-  return load(source).expression;
-}
-
-Cohort load_cohort(const CohortSource& source, Notes&) {
-  return load(source);
-}
-
 Study load_study(const CohortSource& cohort, const NetworkSource& network, Notes& notes) {
-  Study study{load(cohort), {}};
-  Cells ends;
-  for_each_row(network.file, [&](const Cells& cells) {
-    ends.insert(ends.end(), {cells.at(0), cells.at(1)});
-  });
-  const std::set<std::string> distinct(ends.begin(), ends.end());
-  const Cells names(distinct.begin(), distinct.end());
-  const GeneSet ids = find_all(ends, names);
-  std::vector<Edge> edges;
-  for (std::size_t i = 0; i < ids.size(); i += 2) edges.push_back({ids[i], ids[i + 1]});
-  const Graph whole(names.size(), edges);
-  GeneSet kept = network.around.empty() ? find_all(names, names)
-                                        : genes_within(whole, find_all(network.around, names), network.jumps);
-  std::erase_if(kept, [&](GeneId gene) { return !find_gene(study.genes(), names[gene]); });
-  const Graph measured = induced_graph(whole, kept);
+  Study study{load_cohort(cohort, notes, CohortUse::testing), {}};
+  Expression& expression = study.cohort.expression;
+  const NamedNetwork whole = load_network(network, notes);
+  const Matches rows = find_rows(whole.genes, expression.genes, cohort, network, notes);
+
+  GeneSet genes = genes_in_focus(whole, network, notes);
+  std::erase_if(genes, [&](GeneId gene) { return !rows[gene]; });
+  const Graph measured = induced_graph(whole.graph, genes);
   GeneSet linked;
-  Expression expression{{}, study.cohort.expression.samples, {}};
-  for (GeneId gene = 0; gene < kept.size(); ++gene) {
-    if (measured.degree(gene) == 0) continue;
-    linked.push_back(kept[gene]);
-    expression.genes.push_back(names[kept[gene]]);
-    const auto row = study.cohort.expression.row(*find_gene(study.genes(), names[kept[gene]]));
-    expression.values.insert(expression.values.end(), row.begin(), row.end());
+  std::vector<std::size_t> linked_rows;
+  for (GeneId i = 0; i < genes.size(); ++i) {
+    if (measured.degree(i) == 0) continue;
+    linked.push_back(i);
+    linked_rows.push_back(rows[genes[i]].value_or(0));
+    expression.genes[linked_rows.back()] = whole.genes[genes[i]];
   }
-  if (linked.empty()) throw InputError("no edge of the network joins two measured genes");
-  study.cohort.expression = std::move(expression);
-  study.network = induced_graph(whole, linked);
-  notes.push_back({Note::Level::info, fmt::format("{} genes and {} edges are analysed.", linked.size(),
-                                                  study.network.edges().size())});
+  if (linked.empty())
+    throw InputError(fmt::format("no edge of {} joins two measured genes{}", network.file.string(),
+                                 network.around.empty() ? "" : " within reach of network.around"));
+  keep_rows(expression, linked_rows);
+  expression.values.shrink_to_fit();
+  study.network = induced_graph(measured, linked);
+  add_note(notes, "{} genes and {} edges are analysed; {} more genes have no measured neighbour.",
+           linked.size(), study.network.edges().size(), genes.size() - linked.size());
   return study;
 }
 
-GeneSet load_gene_list(const GeneListSource& source, const Cells& genes, Notes&) {
-  Cells names = source.names;
-  if (!source.file.empty()) for_each_row(source.file, [&](const Cells& cells) { names.push_back(cells[0]); });
-  return find_all(names, genes);
+GeneSet load_gene_list(const GeneListSource& source, const Names& genes, Notes& notes) {
+  const Names names = source.file.empty() ? as_gene_ids(source.names) : read_gene_list(source.file, notes);
+  if (names.empty() && source.file.empty()) return {};
+  const Matches matches = match_names(names, genes);
+  if (count_matched(matches) == 0) {
+    throw InputError(fmt::format(
+        "none of the genes listed{} is analysed (measured, with a measured neighbour). The list has {}, and "
+        "the study has {}",
+        source.file.empty() ? "" : " in " + source.file.string(), describe_ids(names), describe_ids(genes)));
+  }
+  note_names(notes, "Listed genes that are not among those analysed", unmatched_names(names, matches),
+             Note::Level::warning);
+  GeneSet listed;
+  std::vector<bool> is_listed(genes.size());
+  for (const GeneId gene : matched_genes(matches)) {
+    if (!is_listed[gene]) listed.push_back(gene);
+    is_listed[gene] = true;
+  }
+  return listed;
 }
 
-std::vector<NamedGeneSet> load_gene_sets(const std::vector<GeneSetSource>& sources, const Cells& genes,
-                                         Notes&) {
-  std::vector<NamedGeneSet> sets;
+std::vector<NamedGeneSet> load_gene_sets(const std::vector<GeneSetSource>& sources, const Names& genes,
+                                         Notes& notes) {
+  std::vector<NamedGeneSet> result;
   for (const GeneSetSource& source : sources) {
-    for_each_row(source.file, [&](const Cells& cells) {
-      if (cells.size() < 3) return;
-      const GeneSet found = find_all({cells.begin() + 2, cells.end()}, genes);
-      const std::set<GeneId> members(found.begin(), found.end());
-      sets.push_back({cells[0], {members.begin(), members.end()}});
-    });
+    const std::string file = source.file.string();
+    const std::vector<GmtSet> sets = read_gmt(source.file, notes);
+    Names ids;
+    for (const GmtSet& set : sets) ids.insert(ids.end(), set.members.begin(), set.members.end());
+    ids = distinct(std::move(ids));
+    warn_of_dates(ids, file, notes);
+    const Names names = source.id_map.empty() ? ids : map_ids(ids, file, source.id_map, notes);
+    const Matches matches = match_names(names, genes);
+    const std::size_t matched = count_matched(matches);
+    // A few sets may rightly lie outside a small network; ids of another kind cannot match at all.
+    if (is_poor_overlap(matched, names, genes) && id_kind(distinct(names)) != id_kind(genes)) {
+      throw InputError(
+          fmt::format("only {} of the {} genes in {} are analysed. The sets have {}, and the study has {}. "
+                      "Give the file an id_map",
+                      matched, names.size(), file, describe_ids(names), describe_ids(genes)));
+    }
+    notes.push_back({is_poor_overlap(matched, names, genes) ? Note::Level::warning : Note::Level::info,
+                     fmt::format("Gene sets: {} in {}; {} of their {} genes are analysed.", sets.size(), file,
+                                 matched, names.size())});
+    for (const GmtSet& set : sets) {
+      Matches members;
+      for (const std::string& member : set.members)
+        members.push_back(matches[find_gene(ids, member).value_or(0)]);
+      GeneSet found = matched_genes(members);
+      std::sort(found.begin(), found.end());
+      found.erase(std::unique(found.begin(), found.end()), found.end());
+      result.push_back({set.name, std::move(found)});
+    }
   }
-  return sets;
+  return result;
 }
 
 }  // namespace bmrfmi

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+#include <span>
 #include <vector>
 
 #include "bmrfmi/core/expression.hpp"
 #include "bmrfmi/core/random.hpp"
 #include "bmrfmi/differential/design.hpp"
+#include "bmrfmi/differential/linear_model.hpp"
 
 namespace bmrfmi {
 
@@ -20,24 +23,41 @@ struct Differences {
 };
 
 /// Two-sided tests of every gene, as z = inverse normal of 1 - p. Safe to call from several threads.
+/// With covariates, `student` is lm()'s t, and `welch` gives each group a residual variance of its own.
 class DifferentialTest {
  public:
+  /// Keeps its own copy of the data.
   DifferentialTest(const Expression& expression, const Design& design, TestKind kind);
 
   Differences observed() const;
-  /// z on a resample that respects the design.
+  /// z on a resample within each group, or of whole pairs.
   std::vector<double> bootstrap_z(Random& random) const;
-  /// z on shuffled labels that respect the design.
+  /// z on shuffled labels, swapped within pairs if paired. Covariates stay with their labels, and what they
+  /// leave unexplained is shuffled (Freedman and Lane 1983).
   std::vector<double> permuted_z(Random& random) const;
 
- private:
-  Differences compare(const std::vector<std::size_t>& cases, const std::vector<std::size_t>& controls) const;
+  /// Genes are worked on side by side, which the compiler turns into vector instructions.
+  using Lanes = std::array<double, 8>;
 
-  std::size_t gene_count_;
-  std::vector<double> by_sample_;
-  std::vector<std::size_t> cases_;
-  std::vector<std::size_t> controls_;
+ private:
+  struct GeneFit;
+  struct Statistic;
+
+  std::vector<std::uint32_t> all_rows() const;
+  std::vector<GeneFit> fit(const ModelBasis& basis, std::span<const std::uint32_t> rows,
+                           std::span<const double> signs) const;
+  std::vector<Statistic> test(const ModelBasis& basis, std::span<const std::uint32_t> rows,
+                              std::span<const double> signs = {}) const;
+  static std::vector<double> z_scores(const std::vector<Statistic>& statistics);
+
   TestKind kind_;
+  ModelMatrix model_;
+  ModelBasis basis_;
+  /// What the nuisance columns leave, by block of genes and then by unit. Any fit of the whole model gives
+  /// the same effect and residuals on these as on the data.
+  std::vector<Lanes> residuals_;
+  /// Per gene: a sum of squares no larger than this is rounding error.
+  std::vector<double> negligible_;
 };
 
 }  // namespace bmrfmi

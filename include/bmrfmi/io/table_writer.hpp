@@ -18,7 +18,7 @@ class TableWriter {
     end_row();
   }
 
-  /// Empty text is written as NA.
+  /// Empty text is written as NA. What a spreadsheet would run as a formula gets an apostrophe in front.
   void cell(std::string_view text);
   /// Six significant digits; NaN is written as NA.
   void cell(double number);
@@ -37,5 +37,8 @@ class TableWriter {
  private:
   std::string text_;
 };
+
+/// A name as it was before TableWriter guarded it.
+std::string_view without_formula_guard(std::string_view text);
 
 }  // namespace bmrfmi

@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "bmrfmi/differential/value_scale.hpp"
+
 namespace bmrfmi {
 
-enum class ValueScale { automatic, log, linear, counts };
 enum class LateRule { any, event, event_free };
 
 struct ExpressionSource {

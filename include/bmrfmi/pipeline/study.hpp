@@ -37,7 +37,11 @@ struct NamedGeneSet {
 /// One matrix for a method that needs no groups. With a samples file, only the samples that it selects.
 Expression load_expression(const CohortSource& source, Notes& notes);
 
-Cohort load_cohort(const CohortSource& source, Notes& notes);
+/// Only a cohort for testing gets pairs and covariates, and must have two groups that are large enough.
+enum class CohortUse { any, testing };
+
+/// Without two groups in the source, the design is empty.
+Cohort load_cohort(const CohortSource& source, Notes& notes, CohortUse use = CohortUse::any);
 
 Study load_study(const CohortSource& cohort, const NetworkSource& network, Notes& notes);
 

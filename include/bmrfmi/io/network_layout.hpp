@@ -1,0 +1,38 @@
+// Where each network format keeps an interaction's genes, score and species.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "bmrfmi/io/table_reader.hpp"
+
+namespace bmrfmi {
+
+struct NetworkLayout {
+  enum class Format { edge_list, sif, hprd, string, biogrid, mitab };
+
+  Format format = Format::edge_list;
+  std::array<std::size_t, 2> gene_columns{0, 1};
+  std::optional<std::size_t> score_column;
+  std::optional<std::array<std::size_t, 2>> species_columns;
+  /// BioGRID's "genetic" or "physical", or MITAB's flag for an interaction that was shown not to occur.
+  std::optional<std::size_t> kind_column;
+
+  std::string_view format_name() const;
+
+  /// `end` is 0 or 1.
+  std::string_view gene(const TableReader& row, std::size_t end) const;
+  /// A taxonomy id.
+  std::string_view species(const TableReader& row, std::size_t end) const;
+  /// NaN where the row has none.
+  double score(const TableReader& row) const;
+  bool is_protein_interaction(const TableReader& row) const;
+};
+
+bool has_sif_name(const std::filesystem::path& file);
+
+/// Also reads the header, if there is one.
+NetworkLayout find_network_layout(TableReader& table);
+
+}  // namespace bmrfmi

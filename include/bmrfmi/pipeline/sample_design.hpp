@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bmrfmi/differential/design.hpp"
+#include "bmrfmi/pipeline/sample_table.hpp"
+
+namespace bmrfmi {
+
+/// The groups alone.
+Design group_design(const SampleTable& table);
+
+/// With pairs and covariates, leaving out the samples that lack them. Refuses a design that cannot be tested.
+Design testable_design(SampleTable& table, const SamplesSource& source, Notes& notes);
+
+}  // namespace bmrfmi

@@ -1,0 +1,83 @@
+#include "bmrfmi/differential/linear_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace bmrfmi {
+namespace {
+
+double dot(const std::vector<double>& a, const std::vector<double>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+}  // namespace
+
+ModelMatrix::ModelMatrix(const Design& design) : is_paired(!design.pair.empty()) {
+  const auto samples = static_cast<std::uint32_t>(design.is_case.size());
+  units.resize(is_paired ? samples / 2 : samples);
+  for (std::uint32_t sample = 0; sample < samples; ++sample) {
+    Unit& unit = units[is_paired ? design.pair[sample] : sample];
+    (is_paired && !design.is_case[sample] ? unit.baseline : unit.sample) = sample;
+  }
+  first_group_size = std::stable_partition(units.begin(), units.end(),
+                                           [&](Unit unit) { return design.is_case[unit.sample]; }) -
+                     units.begin();
+  effect.resize(units.size());
+  std::fill_n(effect.begin(), first_group_size, 1.0);
+  if (!is_paired) nuisance.emplace_back(units.size(), 1.0);
+  for (const std::vector<double>& covariate : design.covariates) {
+    // Measured from the first sample, a date such as 20240131 does not look like a constant.
+    const double origin = is_paired ? 0 : covariate.front();
+    std::vector<double>& column = nuisance.emplace_back();
+    for (const Unit unit : units) column.push_back(value_of(unit, covariate) - origin);
+  }
+}
+
+ModelMatrix ModelMatrix::resampled(std::span<const std::uint32_t> rows) const {
+  ModelMatrix model = *this;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    model.units[i] = units[rows[i]];
+    for (std::size_t column = 0; column < nuisance.size(); ++column)
+      model.nuisance[column][i] = nuisance[column][rows[i]];
+  }
+  return model;
+}
+
+ModelBasis::ModelBasis(const ModelMatrix& model) {
+  for (const std::vector<double>& column : model.nuisance) {
+    add(column);
+    nuisance_rank_ = vectors_.size();
+  }
+  effect_norm_ = add(model.effect);
+  if (!is_estimable()) return;
+  for (std::size_t unit = 0; unit < model.units.size(); ++unit) {
+    const std::size_t group = unit < model.first_group_size ? 0 : 1;
+    double leverage = 0;
+    for (const std::vector<double>& vector : vectors_) leverage += vector[unit] * vector[unit];
+    group_df_[group] += 1 - leverage;
+    group_weight_[group] += vectors_.back()[unit] * vectors_.back()[unit];
+  }
+}
+
+// Gram-Schmidt, twice over to remove the first round's rounding error.
+void ModelBasis::remove_nuisance(std::vector<double>& values) const {
+  for (std::size_t step = 0; step < 2 * nuisance_rank_; ++step) {
+    const std::vector<double>& vector = vectors_[step % nuisance_rank_];
+    const double coordinate = dot(vector, values);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] -= coordinate * vector[i];
+  }
+}
+
+/// Returns the length of the column's new part; 0 if it has none, by lm()'s tolerance.
+double ModelBasis::add(std::vector<double> column) {
+  const double whole = std::sqrt(dot(column, column));
+  remove_nuisance(column);
+  const double norm = std::sqrt(dot(column, column));
+  if (norm <= 1e-7 * whole) return 0;
+  for (double& value : column) value /= norm;
+  vectors_.push_back(std::move(column));
+  return norm;
+}
+
+}  // namespace bmrfmi

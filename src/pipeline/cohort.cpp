@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <cmath>
+
+#include "bmrfmi/core/error.hpp"
+#include "bmrfmi/core/reshape.hpp"
+#include "bmrfmi/pipeline/gene_rows.hpp"
+#include "bmrfmi/pipeline/sample_design.hpp"
+#include "bmrfmi/pipeline/sample_selection.hpp"
+#include "bmrfmi/pipeline/study.hpp"
+#include "bmrfmi/stats/averages.hpp"
+
+namespace bmrfmi {
+namespace {
+
+/// Failed arrays and empty libraries: all zero, or with under half as many values as the typical sample.
+void leave_out_empty(SampleTable& table, const Expression& matrix, Notes& notes) {
+  std::vector<double> known(matrix.samples.size());
+  std::vector<double> sizes(matrix.samples.size());
+  for (std::size_t gene = 0; gene < matrix.genes.size(); ++gene) {
+    const auto row = matrix.row(gene);
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      known[column] += std::isnan(row[column]) ? 0 : 1;
+      sizes[column] = std::max(sizes[column], std::abs(row[column]));
+    }
+  }
+  const double typical = quantile(known, 0.5);
+  const auto is_empty = [&](std::size_t i) {
+    const std::size_t column = table.samples[i].matrix_column;
+    return sizes[column] == 0 || 2 * known[column] < typical;
+  };
+  table.leave_out(table.flag(is_empty), "as empty or mostly missing in the matrix", notes,
+                  Note::Level::warning);
+}
+
+}  // namespace
+
+Cohort load_cohort(const CohortSource& source, Notes& notes, CohortUse use) {
+  if (source.expression.files.size() != 1) throw InputError("expression.file must name one file here");
+  MatrixFile file = read_matrix(source.expression.files[0], notes);
+  SampleTable table = join_samples(file, source, notes);
+  leave_out_empty(table, file.matrix, notes);
+  select_samples(table, source.samples, notes);
+
+  Cohort cohort;
+  if (use == CohortUse::testing) {
+    cohort.design = testable_design(table, source.samples, notes);
+  } else if (has_two_groups(source.samples)) {
+    cohort.design = group_design(table);
+  }
+  if (!source.samples.time.empty() || !source.samples.event.empty()) {
+    Survival survival = read_survival(table.sheet, source.samples);
+    cohort.time = std::move(survival.time);
+    cohort.event = std::move(survival.event);
+  }
+
+  std::vector<std::size_t> columns;
+  for (const SampleTable::Sample& sample : table.samples) {
+    columns.push_back(sample.matrix_column);
+    file.matrix.samples[sample.matrix_column] = sample.name;
+  }
+  cohort.expression = std::move(file.matrix);
+  keep_columns(cohort.expression, columns);
+  const std::size_t cases = std::count(cohort.design.is_case.begin(), cohort.design.is_case.end(), 1);
+  const std::size_t smaller_group = std::min(cases, columns.size() - cases);
+  prepare_gene_rows(cohort.expression, source.expression,
+                    smaller_group > 0 ? smaller_group : columns.size() / 2, notes);
+  return cohort;
+}
+
+Expression load_expression(const CohortSource& source, Notes& notes) {
+  return load_cohort(source, notes).expression;
+}
+
+}  // namespace bmrfmi
