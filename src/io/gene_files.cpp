@@ -129,16 +129,13 @@ Names map_ids(const Names& ids, const std::string& owner, const std::filesystem:
 
 Names read_gene_list(const std::filesystem::path& file, Notes& notes) {
   TableReader table(file, notes);
-  std::optional<std::size_t> column = 0;
-  if (find_symbol_column(table.preview()[0])) {
-    table.read_header();
-    column = find_symbol_column(table.heading().columns);
-  } else if (table.preview().size() == 1) {
-    column.reset();
-  }
+  const auto column = find_symbol_column(table.preview()[0]);
+  const bool is_one_row = !column && table.preview().size() == 1;
+  if (column) table.read_header();
+  const std::size_t first = find_symbol_column(table.heading().columns).value_or(0);
   Names genes;
   while (table.next()) {
-    for (std::size_t i = column.value_or(0); i < (column ? *column + 1 : table.cells().size()); ++i)
+    for (std::size_t i = first; i < (is_one_row ? table.cells().size() : first + 1); ++i)
       genes.push_back(gene_id(table.name(i)));
     table.require_at_most(genes.size(), limits::rows, "genes");
   }
