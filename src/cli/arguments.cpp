@@ -29,6 +29,18 @@ std::chrono::duration<double> parse_duration(const std::string& text) {
   return std::chrono::duration<double>(std::min(seconds, 1e9));
 }
 
+Shard parse_shard(const std::string& text) {
+  Shard shard{0, 0};
+  const char* end = text.data() + text.size();
+  const auto [slash, error] = std::from_chars(text.data(), end, shard.index);
+  const bool is_parsed =
+      error == std::errc() && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
+  if (!is_parsed || shard.count == 0 || shard.index > shard.count) {
+    throw InputError(fmt::format("--shard {}: give I/N, with I from 1 to N", text));
+  }
+  return shard;
+}
+
 void add_options(CLI::App& app, Arguments& arguments) {
   Invocation& invocation = arguments.invocation;
   app.set_version_flag("--version", "bmrfmi " + version());
@@ -55,6 +67,18 @@ void add_commands(CLI::App& app, Arguments& arguments) {
     command->footer("The options of 'bmrfmi --help' apply too.");
     return command->callback([&arguments, run] { arguments.command = run; });
   };
+  add("run", "CONFIG", "Find the subnetworks and modules; run it again to resume", run_command);
+  add("check", "CONFIG", "Read everything and estimate time and memory; write nothing", check_command);
+  add("score", "CONFIG", "Print the score of one connected gene set as JSON", score_command)
+      ->add_option("--genes", arguments.invocation.genes, "The genes, separated by commas")
+      ->required()
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  add("sweep", "CONFIG", "Run the study at every point of a grid", sweep_command)
+      ->add_option_function<std::string>(
+          "--shard", [&](const std::string& text) { arguments.invocation.shard = parse_shard(text); },
+          "Run only this part of the grid")
+      ->type_name("I/N");
   add("init", nullptr, "Print a commented config to start from",
       [](Session&) { fmt::print("{}", starter_config()); });
   add("status", "RUN_DIR", "Show the progress of a running or stopped job", status_command);

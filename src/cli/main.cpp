@@ -35,7 +35,7 @@ ExitStatus report_exception(Log& log) {
   return failed;
 }
 
-ExitStatus run_command(const Arguments& arguments, Cluster* cluster) {
+ExitStatus execute(const Arguments& arguments, Cluster* cluster) {
   Session session(arguments.invocation, cluster);
   try {
     if (arguments.command) arguments.command(session);
@@ -59,7 +59,7 @@ ExitStatus start(int argc, char** argv, std::unique_ptr<Cluster>& cluster) {
   const Arguments arguments = parse_arguments(argc, argv);
   if (arguments.max_time)
     stop_at(start_time + std::chrono::duration_cast<Clock::duration>(*arguments.max_time));
-  return run_command(arguments, cluster.get());
+  return execute(arguments, cluster.get());
 }
 
 }  // namespace

@@ -55,11 +55,18 @@ std::string starter_config() {
 Settings computing_settings(Config config, std::initializer_list<std::string_view> sections) {
   Settings settings;
   for (const ConfigKey& key : keys_of(config)) {
-    const bool is_wanted = std::ranges::any_of(sections, [&](auto section) { return key.is_in(section); });
-    if (is_wanted && key.effect == Effect::changes && !key.binding.files)
+    if (key.is_in_any(sections) && key.effect == Effect::changes && !key.binding.files)
       settings[key.name] = to_yaml_line(key.binding.write());
   }
   return settings;
+}
+
+std::string settings_text(Config config, std::initializer_list<std::string_view> sections) {
+  std::string text;
+  for (const ConfigKey& key : keys_of(config)) {
+    if (key.is_in_any(sections)) text += to_yaml_line(key.binding.write()) + "\n";
+  }
+  return text;
 }
 
 std::vector<std::filesystem::path> input_files(Config config) {

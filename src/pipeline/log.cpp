@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <ctime>
+#include <fstream>
 #include <iostream>
 
 namespace bmrfmi {
@@ -41,8 +42,7 @@ void Log::show_status(std::string_view text) {
 }
 
 void Log::copy_to(const std::filesystem::path& file) {
-  file_ = std::ofstream(file, std::ios::app);
-  file_ << history_ << std::flush;
+  std::ofstream(files_.emplace_back(file), std::ios::app) << history_;
 }
 
 void Log::write(std::string_view prefix, std::string_view text, bool is_shown) {
@@ -50,7 +50,7 @@ void Log::write(std::string_view prefix, std::string_view text, bool is_shown) {
   if (is_shown) std::cerr << fmt::format("{}{}\n", prefix, text);
   const auto line = fmt::format("{:%FT%TZ} {}{}\n", fmt::gmtime(std::time(nullptr)), prefix, text);
   history_ += line;
-  file_ << line << std::flush;
+  for (const auto& file : files_) std::ofstream(file, std::ios::app) << line;
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

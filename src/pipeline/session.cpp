@@ -48,9 +48,9 @@ ConfigSource Session::config_source() const {
 
 void Session::work_in(const RunFolder& folder) {
   log.copy_to(folder.path() / "run.log");
-  log.info(fmt::format("bmrfmi {} on {} with {} in all ({}), writing to {}", version(),
-                       count_of(farm.ranks(), "rank"), count_of(farm.total_threads(), "thread"),
-                       current_instruction_set(), folder.path().string()));
+  if (std::exchange(has_introduced_itself_, true)) return;
+  log.info(fmt::format("bmrfmi {} on {} with {} in all, using {}.", version(), count_of(farm.ranks(), "rank"),
+                       count_of(farm.total_threads(), "thread"), current_instruction_set()));
   progress_.save_in(folder.path());
 }
 

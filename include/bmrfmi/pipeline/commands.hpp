@@ -1,13 +1,14 @@
 // One function per command. They throw InputError for bad input and Stopped after a stop request.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "bmrfmi/pipeline/session.hpp"
 
 namespace bmrfmi {
 
+void run_command(Session& session);
+void check_command(Session& session);
+void score_command(Session& session);
+void sweep_command(Session& session);
 void status_command(Session& session);
 void validate_command(Session& session);
 void report_command(Session& session);

@@ -1,6 +1,7 @@
 // The one table of config keys. Parsing, `init`, the resolved config and the resume check all read it.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
@@ -35,6 +36,9 @@ struct ConfigKey {
   bool is_in(std::string_view section) const {
     return name.starts_with(section) && (name.size() == section.size() || name[section.size()] == '.');
   }
+  bool is_in_any(std::initializer_list<std::string_view> sections) const {
+    return std::ranges::any_of(sections, [&](std::string_view section) { return is_in(section); });
+  }
 };
 
 /// The keys, tied to the members of `config`.
@@ -45,6 +49,9 @@ using Settings = std::map<std::string, std::string>;
 
 /// The keys in `sections` that change what is computed. Paths are left out: only a file's content matters.
 Settings computing_settings(Config config, std::initializer_list<std::string_view> sections);
+
+/// Every value in `sections`, paths too. Equal text means that what they describe can be shared.
+std::string settings_text(Config config, std::initializer_list<std::string_view> sections);
 
 /// Every file that the config names as an input.
 std::vector<std::filesystem::path> input_files(Config config);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "bmrfmi/core/notes.hpp"
 
@@ -27,7 +27,6 @@ class Log {
 
   /// Appends all messages, earlier ones too, to `file`.
   void copy_to(const std::filesystem::path& file);
-  const std::string& history() const { return history_; }
 
  private:
   void write(std::string_view prefix, std::string_view text, bool is_shown);
@@ -35,7 +34,7 @@ class Log {
   bool is_quiet_;
   bool has_status_ = false;
   std::string history_;
-  std::ofstream file_;
+  std::vector<std::filesystem::path> files_;
 };
 
 /// "1 gene", "1,204 genes".

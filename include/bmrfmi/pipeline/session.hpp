@@ -16,6 +16,12 @@
 
 namespace bmrfmi {
 
+/// Part `index` of `count`. Parts 0 and `count` are the same, so job arrays may count from 0 or from 1.
+struct Shard {
+  std::size_t index = 0;
+  std::size_t count = 1;
+};
+
 /// The command line, parsed.
 struct Invocation {
   /// The config, or the run folder of a command that takes one.
@@ -23,6 +29,8 @@ struct Invocation {
   std::vector<std::string> overrides;
   std::filesystem::path output;
   int threads = 0;
+  std::optional<Shard> shard;
+  std::vector<std::string> genes;
   bool force = false;
   bool quiet = false;
 };
@@ -40,7 +48,7 @@ class Session {
   /// The config file with --set and --out applied.
   ConfigSource config_source() const;
 
-  /// From here on, the log and the progress are kept in `folder` too.
+  /// From here on, the log is kept in `folder` too. The first such folder also gets the progress.
   void work_in(const RunFolder& folder);
 
   /// Ends the current stage of the manifest's `seconds`, and starts this one.
@@ -55,6 +63,7 @@ class Session {
 
  private:
   ProgressDisplay progress_;
+  bool has_introduced_itself_ = false;
   std::string stage_ = "read";
   std::chrono::steady_clock::time_point stage_start_ = std::chrono::steady_clock::now();
   std::map<std::string, double> seconds_;

@@ -18,7 +18,7 @@ struct ScoreOptions {
 struct SearchOptions {
   int jumps = 2;
   int max_size = 48;
-  int steps = 5000;
+  int steps = 2000;
   Solver solver = Solver::fast;
 
   BMRFMI_FIELDS(jumps, max_size, steps, solver)

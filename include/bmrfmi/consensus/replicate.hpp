@@ -1,0 +1,75 @@
+// One replicate is one z vector and a search on it from each seed.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "bmrfmi/differential/differential_test.hpp"
+#include "bmrfmi/search/null_model.hpp"
+#include "bmrfmi/search/seeds.hpp"
+
+namespace bmrfmi {
+
+/// Where a replicate's z comes from.
+enum class Draw { observed, bootstrap, permutation, shuffle };
+inline constexpr std::array all_draws{Draw::observed, Draw::bootstrap, Draw::permutation, Draw::shuffle};
+
+const char* name_of(Draw draw);
+
+/// What all replicates of a run share.
+struct SearchProblem {
+  const DifferentialTest& test;
+  const Differences& observed;
+  const WeightedNetwork& network;
+  const RandomSubnetworks& null_sample;
+  /// One for each seed.
+  const std::vector<Region>& regions;
+  ScoreOptions score;
+  SearchOptions search;
+  std::uint64_t random_seed = 0;
+
+  NullModel null_model(std::span<const double> z) const {
+    return fit_null_model(network, null_sample, z, score);
+  }
+};
+
+/// The searches of one replicate from a range of seeds, packed small: a large bootstrap stores millions of
+/// them.
+class SearchBatch {
+ public:
+  void add(const GeneSet& sorted_genes, float statistic, std::uint64_t scored_proposals);
+
+  std::size_t size() const { return statistics_.size(); }
+  std::uint64_t scored_proposals() const { return scored_proposals_; }
+
+  /// Calls visit(genes, statistic) for each search. The statistic is sum(z) / sqrt(size).
+  template <class Visit>
+  void for_each(Visit visit) const {
+    ByteView rest = genes_;
+    GeneSet genes;
+    for (const float statistic : statistics_) {
+      take_genes(rest, genes);
+      visit(genes, statistic);
+    }
+  }
+
+  BMRFMI_FIELDS(scored_proposals_, statistics_, genes_)
+
+ private:
+  static void take_genes(ByteView& bytes, GeneSet& genes);
+
+  std::uint64_t scored_proposals_ = 0;
+  std::vector<float> statistics_;
+  /// For each search its size, then the gaps between its genes, as base-128 numbers.
+  Bytes genes_;
+};
+
+/// `z` shuffled among genes of similar degree.
+std::vector<double> shuffle_by_degree(const Graph& graph, std::span<const double> z, Random& random);
+
+SearchBatch search_replicate(const SearchProblem& problem, Draw draw, std::uint64_t replicate,
+                             std::span<const Region> regions);
+
+}  // namespace bmrfmi

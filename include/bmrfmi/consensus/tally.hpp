@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bmrfmi/consensus/gene_counts.hpp"
+#include "bmrfmi/consensus/replicate.hpp"
+
+namespace bmrfmi {
+
+/// What is kept of the replicates of one Draw. A bootstrap keeps only counts, so it does not grow.
+class Tally {
+ public:
+  Tally(Draw draw, std::size_t seed_count);
+
+  /// Batches come in order: by replicate, then by seed.
+  void add(const SearchBatch& batch);
+
+  std::size_t replicates() const { return searches / seed_count_; }
+  bool is_between_replicates() const { return searches % seed_count_ == 0; }
+
+  /// By seed.
+  std::vector<GeneCounts> counts;
+  /// By replicate, then by seed.
+  std::vector<float> statistics;
+  std::uint64_t searches = 0;
+  std::uint64_t scored_proposals = 0;
+
+ private:
+  Draw draw_;
+  std::size_t seed_count_;
+};
+
+struct Tallies {
+  explicit Tallies(std::size_t seed_count);
+
+  Tally& operator[](Draw draw) { return by_draw[static_cast<std::size_t>(draw)]; }
+  const Tally& operator[](Draw draw) const { return by_draw[static_cast<std::size_t>(draw)]; }
+
+  std::vector<Tally> by_draw;
+};
+
+/// A bootstrap has converged by this many replicates at the latest.
+inline constexpr std::size_t most_replicates_to_converge = 625;
+
+/// Whether the standard error of a picked gene's confidence is down to 0.02, as a root mean square.
+/// Looks only at every 25th replicate from the 100th on.
+bool has_converged(const Tally& bootstrap);
+
+/// How alike a seed's subnetworks are between the two halves of the replicates (their expected Dice
+/// similarity), on a scale from 0, as alike as under shuffled labels, to 1. NaN with fewer than two of
+/// either.
+double stability(const Tallies& tallies, const GeneSet& seeds);
+
+}  // namespace bmrfmi

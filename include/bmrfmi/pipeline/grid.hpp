@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bmrfmi/pipeline/config_source.hpp"
+
+namespace bmrfmi {
+
+struct GridPoint {
+  /// One for each of the grid's keys.
+  std::vector<std::string> values;
+  /// Its output is a folder below the sweep's, named after the values, so a larger grid finds it again.
+  Config config;
+};
+
+struct Grid {
+  std::vector<std::string> keys;
+  /// The last key varies fastest.
+  std::vector<GridPoint> points;
+};
+
+/// Without a sweep section, the config itself is the only point.
+Grid expand_grid(const ConfigSource& source);
+
+}  // namespace bmrfmi

@@ -1,0 +1,188 @@
+#include "bmrfmi/consensus/conclude.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include "bmrfmi/cluster/modules.hpp"
+#include "bmrfmi/consensus/permutation_test.hpp"
+#include "bmrfmi/stats/multiple_testing.hpp"
+
+namespace bmrfmi {
+namespace {
+
+/// So that 30 of 100 reaches 0.3 whichever way the product rounds.
+constexpr double rounding = 1e-9;
+
+std::vector<SeedFinding> judge_seeds(const SearchProblem& problem, const Tallies& tallies,
+                                     const PermutationTest& labels, double confidence,
+                                     const SignificanceOptions& significance) {
+  const PermutationTest wiring =
+      test_against(tallies[Draw::observed].statistics, tallies[Draw::shuffle].statistics);
+  const NullModel null = problem.null_model(problem.observed.z);
+  const auto score_of = [&](const GeneSet& genes) {
+    return score_subnetwork(problem.network, problem.observed.z, genes, problem.score).score;
+  };
+  const auto consensus = [&](Draw draw, std::size_t row, double share) {
+    const double least_count = share * static_cast<double>(tallies[draw].replicates()) - rounding;
+    return grow_consensus(problem.network.graph, problem.regions[row].seed(), tallies[draw].counts[row],
+                          least_count, problem.search.max_size);
+  };
+  std::vector<SeedFinding> seeds(problem.regions.size());
+  for (std::size_t row = 0; row < seeds.size(); ++row) {
+    SeedFinding& seed = seeds[row];
+    seed.seed = problem.regions[row].seed();
+    seed.genes = consensus(Draw::bootstrap, row, confidence);
+    seed.score = score_of(seed.genes);
+    seed.score_norm = null.normalise(seed.score, seed.genes.size());
+    const GeneSet annealed = consensus(Draw::observed, row, 1);
+    seed.search_score = null.normalise(score_of(annealed), annealed.size());
+    seed.statistic = labels.standardised[row];
+    seed.p_value = labels.p_value[row];
+    seed.p_adjusted = labels.p_adjusted[row];
+    seed.p_wiring = wiring.p_adjusted[row];
+    if (std::ssize(seed.genes) < significance.min_size || seed.score_norm <= significance.min_score) continue;
+    if (labels.maxima.empty()) seed.significant = Verdict::untested;
+    if (seed.p_adjusted <= significance.alpha) seed.significant = Verdict::yes;
+  }
+  return seeds;
+}
+
+/// The mean share of replicates that picked each gene, over the `rows` that reach it and do not start from
+/// it.
+std::vector<double> mean_frequencies(const SearchProblem& problem, const Tally& tally,
+                                     const std::vector<std::size_t>& rows) {
+  const std::size_t gene_count = problem.network.graph.gene_count();
+  std::vector<double> picks(gene_count, tally.replicates() == 0 ? NAN : 0);
+  std::vector<std::uint32_t> reaching_seeds(gene_count);
+  for (const std::size_t row : rows) {
+    const Region& region = problem.regions[row];
+    for (const auto& entry : tally.counts[row].entries())
+      picks[entry.gene] += entry.gene == region.seed() ? 0 : entry.total();
+    for (GeneId gene = 0; gene < gene_count; ++gene) reaching_seeds[gene] += region.contains(gene) ? 1 : 0;
+    --reaching_seeds[region.seed()];
+  }
+  for (GeneId gene = 0; gene < gene_count; ++gene) {
+    picks[gene] /= static_cast<double>(std::max(reaching_seeds[gene], 1U) * tally.replicates());
+  }
+  return picks;
+}
+
+std::vector<GeneFinding> describe_genes(const SearchProblem& problem, const Tallies& tallies,
+                                        const std::vector<std::size_t>& rows) {
+  const auto confidence = mean_frequencies(problem, tallies[Draw::bootstrap], rows);
+  const auto null_confidence = mean_frequencies(problem, tallies[Draw::permutation], rows);
+  const Differences& observed = problem.observed;
+  const auto q_values = benjamini_hochberg(observed.p_value);
+  std::vector<GeneFinding> genes;
+  for (GeneId gene = 0; gene < confidence.size(); ++gene) {
+    genes.push_back({observed.log2_fold_change[gene],
+                     observed.p_value[gene],
+                     q_values[gene],
+                     observed.z[gene],
+                     confidence[gene],
+                     null_confidence[gene],
+                     false,
+                     {}});
+  }
+  return genes;
+}
+
+/// Each module as rows of `seeds`, the strongest module first.
+std::vector<SubnetworkCluster> cluster_seeds(const std::vector<SeedFinding>& seeds,
+                                             const std::vector<std::size_t>& rows) {
+  std::vector<GeneSet> subnetworks;
+  subnetworks.reserve(rows.size());
+  for (const std::size_t row : rows) subnetworks.push_back(seeds[row].genes);
+  auto clusters = cluster_subnetworks(subnetworks);
+  for (SubnetworkCluster& cluster : clusters) {
+    cluster.exemplar = rows[cluster.exemplar];
+    for (std::size_t& member : cluster.members) member = rows[member];
+  }
+  std::ranges::stable_sort(clusters, {}, [&](const SubnetworkCluster& cluster) {
+    std::pair<double, double> weakness{1, INFINITY};
+    for (const std::size_t row : cluster.members) {
+      weakness = {std::fmin(weakness.first, seeds[row].p_adjusted),
+                  std::min(weakness.second, -seeds[row].score_norm)};
+    }
+    return weakness;
+  });
+  return clusters;
+}
+
+void add_module(Findings& findings, const SubnetworkCluster& cluster, double least_confidence) {
+  const std::size_t number = findings.modules.size();
+  Module module{findings.seeds[cluster.exemplar].seed, {}, {}, {}, NAN, NAN};
+  std::set<GeneId> genes;
+  for (const std::size_t row : cluster.members) {
+    SeedFinding& seed = findings.seeds[row];
+    seed.module = number;
+    module.seeds.push_back(seed.seed);
+    module.p_adjusted = std::fmin(module.p_adjusted, seed.p_adjusted);
+    module.p_wiring = std::fmin(module.p_wiring, seed.p_wiring);
+    genes.insert(seed.genes.begin(), seed.genes.end());
+  }
+  module.genes.assign(genes.begin(), genes.end());
+  for (const GeneId id : genes) {
+    GeneFinding& gene = findings.genes[id];
+    gene.modules.push_back(number);
+    gene.selected = gene.confidence >= least_confidence - rounding;
+    if (gene.selected) module.core_genes.push_back(id);
+  }
+  findings.modules.push_back(std::move(module));
+}
+
+}  // namespace
+
+GeneSet grow_consensus(const Graph& graph, GeneId seed, const GeneCounts& counts, double least_count,
+                       std::size_t max_size) {
+  GeneSet eligible;
+  for (const auto& entry : counts.entries()) {
+    if (entry.total() > 0 && (entry.total() >= least_count || entry.gene == seed))
+      eligible.push_back(entry.gene);
+  }
+  std::ranges::sort(eligible);
+  const Graph among = induced_graph(graph, eligible);
+  std::vector<std::uint8_t> is_seen(eligible.size());
+  // By count downwards, then by name.
+  std::set<std::pair<std::int64_t, GeneId>> frontier;
+  const auto reach = [&](GeneId position) {
+    if (std::exchange(is_seen[position], 1) == 0)
+      frontier.emplace(-std::int64_t{counts.total(eligible[position])}, position);
+  };
+  reach(std::ranges::lower_bound(eligible, seed) - eligible.begin());
+  GeneSet genes;
+  while (!frontier.empty() && genes.size() < max_size) {
+    const GeneId position = frontier.extract(frontier.begin()).value().second;
+    genes.push_back(eligible[position]);
+    for (const GeneId neighbour : among.neighbours(position)) reach(neighbour);
+  }
+  std::ranges::sort(genes);
+  return genes;
+}
+
+Findings conclude(const SearchProblem& problem, const Tallies& tallies, const BootstrapOptions& bootstrap,
+                  const SignificanceOptions& significance) {
+  PermutationTest labels =
+      test_against(tallies[Draw::observed].statistics, tallies[Draw::permutation].statistics);
+  Findings findings;
+  findings.replicates = static_cast<int>(tallies[Draw::bootstrap].replicates());
+  findings.permutations = static_cast<int>(tallies[Draw::permutation].replicates());
+  findings.shuffles = static_cast<int>(tallies[Draw::shuffle].replicates());
+  findings.seeds = judge_seeds(problem, tallies, labels, bootstrap.confidence, significance);
+  findings.permuted_maxima = std::move(labels.maxima);
+
+  std::vector<std::size_t> all_rows;
+  std::vector<std::size_t> kept_rows;
+  for (std::size_t row = 0; row < findings.seeds.size(); ++row) {
+    all_rows.push_back(row);
+    if (findings.seeds[row].significant != Verdict::no) kept_rows.push_back(row);
+  }
+  findings.genes = describe_genes(problem, tallies, kept_rows.empty() ? all_rows : kept_rows);
+  for (const auto& cluster : cluster_seeds(findings.seeds, kept_rows))
+    add_module(findings, cluster, bootstrap.confidence);
+  return findings;
+}
+
+}  // namespace bmrfmi

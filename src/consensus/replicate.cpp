@@ -1,0 +1,91 @@
+#include "bmrfmi/consensus/replicate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "bmrfmi/search/anneal.hpp"
+
+namespace bmrfmi {
+namespace {
+
+/// Degrees are pooled until this many genes can trade places.
+constexpr std::size_t least_genes_per_class = 20;
+
+void append_number(Bytes& bytes, std::uint32_t number) {
+  for (; number >= 128; number /= 128) bytes.push_back(static_cast<char>(128 + number % 128));
+  bytes.push_back(static_cast<char>(number));
+}
+
+std::uint32_t take_number(ByteView& bytes) {
+  std::uint32_t number = 0;
+  for (std::uint32_t scale = 1;; scale *= 128) {
+    const auto byte = static_cast<std::uint8_t>(bytes.at(0));
+    bytes.remove_prefix(1);
+    number += byte % 128 * scale;
+    if (byte < 128) return number;
+  }
+}
+
+std::vector<double> draw_z(const SearchProblem& problem, Draw draw, std::uint64_t replicate) {
+  Random random(problem.random_seed, name_of(draw), replicate);
+  if (draw == Draw::bootstrap) return problem.test.bootstrap_z(random);
+  if (draw == Draw::permutation) return problem.test.permuted_z(random);
+  if (draw == Draw::shuffle) return shuffle_by_degree(problem.network.graph, problem.observed.z, random);
+  return problem.observed.z;
+}
+
+}  // namespace
+
+const char* name_of(Draw draw) {
+  return std::array{"observed", "bootstrap", "permutations", "shuffles"}.at(static_cast<std::size_t>(draw));
+}
+
+void SearchBatch::add(const GeneSet& sorted_genes, float statistic, std::uint64_t scored_proposals) {
+  scored_proposals_ += scored_proposals;
+  statistics_.push_back(statistic);
+  append_number(genes_, sorted_genes.size());
+  GeneId previous = 0;
+  for (const GeneId gene : sorted_genes) append_number(genes_, gene - std::exchange(previous, gene));
+}
+
+void SearchBatch::take_genes(ByteView& bytes, GeneSet& genes) {
+  genes.resize(take_number(bytes));
+  GeneId previous = 0;
+  for (GeneId& gene : genes) gene = previous += take_number(bytes);
+}
+
+std::vector<double> shuffle_by_degree(const Graph& graph, std::span<const double> z, Random& random) {
+  GeneSet by_degree(z.size());
+  std::iota(by_degree.begin(), by_degree.end(), 0);
+  std::ranges::stable_sort(by_degree, {}, [&](GeneId gene) { return graph.degree(gene); });
+  GeneSet donors = by_degree;
+  for (std::size_t start = 0, end = 0; start < z.size(); start = end) {
+    end = start + least_genes_per_class;
+    while (end < z.size() && graph.degree(by_degree[end]) == graph.degree(by_degree[end - 1])) ++end;
+    if (end + least_genes_per_class > z.size()) end = z.size();
+    random.shuffle(std::span(donors).subspan(start, end - start));
+  }
+  std::vector<double> shuffled(z.size());
+  for (std::size_t rank = 0; rank < z.size(); ++rank) shuffled[by_degree[rank]] = z[donors[rank]];
+  return shuffled;
+}
+
+SearchBatch search_replicate(const SearchProblem& problem, Draw draw, std::uint64_t replicate,
+                             std::span<const Region> regions) {
+  const std::vector<double> z = draw_z(problem, draw, replicate);
+  const NullModel null = problem.null_model(z);
+  const auto annealer = make_annealer(problem.network, z, null, problem.score, problem.search);
+  const std::string purpose = std::string("annealing ") + name_of(draw);
+  SearchBatch batch;
+  for (const Region& region : regions) {
+    const auto [genes, scored_proposals] =
+        annealer->run(region, Random(problem.random_seed, purpose, replicate, region.seed()));
+    double z_sum = 0;
+    for (const GeneId gene : genes) z_sum += z[gene];
+    batch.add(genes, static_cast<float>(z_sum / std::sqrt(genes.size())), scored_proposals);
+  }
+  return batch;
+}
+
+}  // namespace bmrfmi

@@ -1,0 +1,108 @@
+#include "bmrfmi/pipeline/run_studies.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "bmrfmi/consensus/conclude.hpp"
+#include "bmrfmi/io/result_tables.hpp"
+#include "bmrfmi/pipeline/mi_stage.hpp"
+#include "bmrfmi/pipeline/summary.hpp"
+
+namespace bmrfmi {
+namespace {
+
+/// Runs that share a study and k take their MI from the first one's file.
+void obtain_mi(Session& session, std::vector<PreparedRun>& runs) {
+  std::map<Bytes, std::filesystem::path> first_files;
+  for (PreparedRun& run : runs) {
+    MiSettings settings = run.config.mi;
+    const auto file = run.config.output / "mi.h5";
+    const auto [first, is_first] =
+        first_files.try_emplace(run.study_key + settings_text(run.config, {"mi"}), file);
+    if (!is_first) settings.file = first->second;
+    Notes notes;
+    run.mi =
+        obtain_edge_mi(session.farm, run.study.cohort.expression, run.study.network, settings, file, notes);
+    if (is_first) session.log.add(notes);
+  }
+}
+
+Series series_of(const PreparedRun& run, const SearchPlan& plan, const RunFolder& folder, Draw draw,
+                 Tally& tally) {
+  const bool stops_when_converged = draw == Draw::bootstrap && !run.config.bootstrap.replicates;
+  const auto fold = [&tally, stops_when_converged](std::uint64_t, ByteView result) {
+    tally.add(unpack<SearchBatch>(result));
+    return !(stops_when_converged && has_converged(tally));
+  };
+  return {run.replicates(draw) * plan.tasks_per_replicate(), fold, folder.journal(name_of(draw)),
+          checksum(pack(draw, plan.seeds_per_task()), folder.fingerprint())};
+}
+
+void write_results(Session& session, const PreparedRun& run, const RunFolder& folder, const Tallies& tallies,
+                   const Findings& findings) {
+  const auto& genes = run.study.genes();
+  session.start_stage("write");
+  folder.remove_results();
+  folder.write("subnetworks.tsv", subnetworks_table(findings, genes));
+  folder.write("modules.tsv", modules_table(findings, genes));
+  folder.write("genes.tsv", genes_table(findings, genes));
+  folder.write("edges.tsv", edges_table(findings, genes, run.study.network, run.mi));
+  write_frequencies(folder.path() / "frequencies.h5", tallies[Draw::bootstrap], run.seeds, genes);
+
+  SearchCounts counts;
+  for (const Tally& tally : tallies.by_draw) {
+    counts.runs += tally.searches;
+    counts.scored_proposals += tally.scored_proposals;
+  }
+  session.finish(folder, run.config, counts);
+}
+
+RunOutcome outcome_of(const PreparedRun& run, const Tallies& tallies, const Findings& findings) {
+  RunOutcome outcome{summarise(findings, run.study.genes(), run.config.significance)};
+  outcome.significant = std::ranges::count(findings.seeds, Verdict::yes, &SeedFinding::significant);
+  outcome.modules = findings.modules.size();
+  outcome.selected = std::ranges::count(findings.genes, true, &GeneFinding::selected);
+  outcome.replicates = findings.replicates;
+  outcome.stability = stability(tallies, run.seeds);
+  return outcome;
+}
+
+}  // namespace
+
+std::vector<RunOutcome> run_studies(Session& session, std::vector<PreparedRun> runs) {
+  std::deque<RunFolder> folders;
+  for (const PreparedRun& run : runs)
+    folders.emplace_back(run.config, run.identity, session.invocation.force);
+  for (const RunFolder& folder : folders) session.work_in(folder);
+
+  session.start_stage("mi");
+  obtain_mi(session, runs);
+
+  session.start_stage("search");
+  SearchContext context = search_context(runs);
+  std::deque<Tallies> tallies;
+  std::vector<Series> series;
+  for (std::size_t point = 0; point < runs.size(); ++point) {
+    Tallies& own = tallies.emplace_back(runs[point].seeds.size());
+    for (const Draw draw : all_draws)
+      series.push_back(series_of(runs[point], context.plans[point], folders[point], draw, own[draw]));
+  }
+  session.farm.run<SearchJob>("search", std::move(context), std::move(series));
+
+  session.start_stage("modules");
+  const SearchJob searched(search_context(runs));
+  std::vector<RunOutcome> outcomes;
+  for (std::size_t point = 0; point < runs.size(); ++point) {
+    const PreparedRun& run = runs[point];
+    session.start_stage("modules");
+    const Findings findings =
+        conclude(searched.problem(point), tallies[point], run.config.bootstrap, run.config.significance);
+    write_results(session, run, folders[point], tallies[point], findings);
+    outcomes.push_back(outcome_of(run, tallies[point], findings));
+  }
+  return outcomes;
+}
+
+}  // namespace bmrfmi
