@@ -1,0 +1,171 @@
+// Several sources are searched at once, one per lane. They lie close together, so a gene is at much the same
+// distance from all of them, and a few passes over its edges serve every lane.
+#include "bmrfmi/pmn/betweenness.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <utility>
+
+namespace bmrfmi {
+namespace {
+
+constexpr std::size_t lanes = 8;
+constexpr std::size_t sources_per_part = 16 * lanes;
+using LaneMask = std::uint32_t;
+
+struct alignas(64) Lanes : std::array<double, lanes> {};
+
+/// Breadth first, from the gene of highest degree in each component.
+std::vector<GeneId> linked_genes_by_nearness(const Graph& graph) {
+  std::vector<GeneId> roots(graph.gene_count());
+  std::iota(roots.begin(), roots.end(), 0);
+  std::stable_sort(roots.begin(), roots.end(), [&](GeneId a, GeneId b) { return graph.degree(a) > graph.degree(b); });
+  std::vector<bool> is_placed(graph.gene_count());
+  std::vector<GeneId> order;
+  const auto place = [&](GeneId gene) {
+    if (!is_placed[gene] && graph.degree(gene) > 0) order.push_back(gene);
+    is_placed[gene] = true;
+  };
+  std::size_t next = 0;
+  for (const GeneId root : roots) {
+    for (place(root); next < order.size(); ++next) {
+      for (const GeneId neighbour : graph.neighbours(order[next])) place(neighbour);
+    }
+  }
+  return order;
+}
+
+class Search {
+ public:
+  explicit Search(const Graph& graph)
+      : graph_(graph), seen_(graph.gene_count()), arriving_(graph.gene_count()), values_(graph.gene_count()), touched_(graph.gene_count() + 1) {}
+
+  /// Adds each gene's dependency on the sources first, first + 1, ... to `totals`.
+  void run(GeneId first, std::size_t sources, std::vector<double>& totals) {
+    visits_.clear();
+    level_starts_.assign(1, 0);
+    for (GeneId lane = 0; lane < sources; ++lane) {
+      Visit& visit = visits_.emplace_back(Visit{{}, first + lane, LaneMask{1} << lane});
+      visit.value[lane] = 1;
+      seen_[visit.gene] = visit.mask;
+    }
+    count_paths();
+    clear();
+    for (std::size_t level = level_starts_.size() - 2; level > 0; --level) pass_back(level, totals);
+    clear();
+  }
+
+ private:
+  /// A gene, and the lanes in which it lies on one level. `value` means something in those lanes only.
+  struct Visit {
+    Lanes value;
+    GeneId gene;
+    LaneMask mask;
+  };
+
+  std::span<Visit> level_visits(std::size_t level) {
+    return {visits_.data() + level_starts_[level], visits_.data() + level_starts_[level + 1]};
+  }
+
+  /// Values are published a level at a time, so of a gene's neighbours only those on the level before it in
+  /// the sweep have one, and the sum needs no test.
+  Lanes sum_of_neighbours(GeneId gene) const {
+    Lanes sum{};
+    for (const GeneId neighbour : graph_.neighbours(gene)) {
+      for (std::size_t lane = 0; lane < lanes; ++lane) sum[lane] += values_[neighbour][lane];
+    }
+    return sum;
+  }
+
+  void publish(std::size_t level) {
+    for (const Visit& visit : level_visits(level)) {
+      for (LaneMask left = visit.mask; left != 0; left &= left - 1) {
+        values_[visit.gene][std::countr_zero(left)] = visit.value[std::countr_zero(left)];
+      }
+    }
+  }
+
+  void count_paths() {
+    for (std::size_t level = 0; level_starts_.back() < visits_.size(); ++level) {
+      level_starts_.push_back(visits_.size());
+      publish(level);
+      std::size_t touched = 0;
+      for (const Visit& visit : level_visits(level)) {
+        const LaneMask mask = visit.mask;
+        for (const GeneId neighbour : graph_.neighbours(visit.gene)) {
+          touched_[touched] = neighbour;
+          touched += arriving_[neighbour] == 0 ? 1 : 0;
+          arriving_[neighbour] |= mask;
+        }
+      }
+      for (const GeneId gene : std::span(touched_).first(touched)) {
+        const LaneMask fresh = std::exchange(arriving_[gene], 0) & ~seen_[gene];
+        if (fresh == 0) continue;
+        seen_[gene] |= fresh;
+        visits_.push_back({sum_of_neighbours(gene), gene, fresh});
+      }
+    }
+  }
+
+  /// Turns a level's path counts into (1 + dependency) / paths.
+  void pass_back(std::size_t level, std::vector<double>& totals) {
+    for (Visit& visit : level_visits(level)) {
+      const Lanes beyond = sum_of_neighbours(visit.gene);
+      for (LaneMask left = visit.mask; left != 0; left &= left - 1) {
+        const int lane = std::countr_zero(left);
+        totals[visit.gene] += visit.value[lane] * beyond[lane];
+        visit.value[lane] = 1 / visit.value[lane] + beyond[lane];
+      }
+    }
+    publish(level);
+  }
+
+  void clear() {
+    for (const Visit& visit : visits_) {
+      values_[visit.gene] = {};
+      seen_[visit.gene] = 0;
+    }
+  }
+
+  const Graph& graph_;
+  std::vector<LaneMask> seen_;
+  std::vector<LaneMask> arriving_;
+  std::vector<Lanes> values_;
+  std::vector<GeneId> touched_;
+  std::vector<Visit> visits_;
+  std::vector<std::size_t> level_starts_;
+};
+
+}  // namespace
+
+Betweenness::Betweenness(const Graph& graph) : gene_count_(graph.gene_count()), genes_(linked_genes_by_nearness(graph)) {
+  std::vector<GeneId> position(gene_count_);
+  for (GeneId place = 0; place < genes_.size(); ++place) position[genes_[place]] = place;
+  std::vector<Edge> edges = graph.edges();
+  for (Edge& edge : edges) edge = {position[edge.first], position[edge.second]};
+  graph_ = Graph(genes_.size(), std::move(edges));
+}
+
+std::size_t Betweenness::part_count(const Graph& graph) {
+  std::size_t linked = 0;
+  for (GeneId gene = 0; gene < graph.gene_count(); ++gene) linked += graph.degree(gene) > 0 ? 1 : 0;
+  return graph.gene_count() < 3 ? 0 : (linked + sources_per_part - 1) / sources_per_part;
+}
+
+std::vector<double> Betweenness::part(std::size_t index) const {
+  Search search(graph_);
+  std::vector<double> totals(genes_.size());
+  const std::size_t end = std::min((index + 1) * sources_per_part, genes_.size());
+  for (std::size_t first = index * sources_per_part; first < end; first += lanes) {
+    search.run(static_cast<GeneId>(first), std::min(lanes, end - first), totals);
+  }
+  // Each pair is met from both of its ends.
+  const auto ordered_pairs = static_cast<double>((gene_count_ - 1) * (gene_count_ - 2));
+  std::vector<double> shares(gene_count_);
+  for (std::size_t place = 0; place < genes_.size(); ++place) shares[genes_[place]] = totals[place] / ordered_pairs;
+  return shares;
+}
+
+}  // namespace bmrfmi
