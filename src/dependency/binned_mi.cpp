@@ -18,7 +18,8 @@ namespace bmrfmi::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 
-std::vector<float> estimate_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns) {
+std::vector<float> estimate_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                  std::span<const GeneId> columns) {
   return reference_binned_mi_block(profiles, rows, columns);
 }
 
@@ -44,11 +45,14 @@ struct SortedGene {
   double terms;
 
   SortedGene(const Profiles& profiles, const PlugInEstimator& estimator, GeneId gene)
-      : bin_sizes(estimator.bin_sizes(gene)), offsets(profiles.samples), terms(estimator.sum_of_terms(bin_sizes)) {
+      : bin_sizes(estimator.bin_sizes(gene)),
+        offsets(profiles.samples),
+        terms(estimator.sum_of_terms(bin_sizes)) {
     std::vector<std::uint32_t> next(bin_sizes.size());
     std::exclusive_scan(bin_sizes.begin(), bin_sizes.end(), next.begin(), 0U);
     std::uint32_t offset = 0;
-    for (const std::uint8_t bin : profiles.bin_row(gene)) offsets[next[bin]++] = std::exchange(offset, offset + lanes);
+    for (const std::uint8_t bin : profiles.bin_row(gene))
+      offsets[next[bin]++] = std::exchange(offset, offset + lanes);
     std::erase(bin_sizes, 0);
   }
 };
@@ -57,7 +61,9 @@ struct SortedGene {
 class Panel {
  public:
   Panel(const Profiles& profiles, const PlugInEstimator& estimator, std::span<const GeneId> genes)
-      : estimator_(estimator), bin_count_(profiles.bin_count), bins_(hwy::AllocateAligned<std::uint8_t>(profiles.samples * lanes)) {
+      : estimator_(estimator),
+        bin_count_(profiles.bin_count),
+        bins_(hwy::AllocateAligned<std::uint8_t>(profiles.samples * lanes)) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const GeneId gene = genes[std::min(lane, genes.size() - 1)];
       const std::span<const std::uint8_t> row = profiles.bin_row(gene);
@@ -66,7 +72,8 @@ class Panel {
     }
     for (std::size_t plane = 0; plane < planes; ++plane) {
       for (std::size_t count = 0; count < table_size; ++count) {
-        tables_[plane][count] = static_cast<std::uint8_t>(static_cast<std::uint32_t>(estimator.term(count)) >> (8 * plane));
+        tables_[plane][count] =
+            static_cast<std::uint8_t>(static_cast<std::uint32_t>(estimator.term(count)) >> (8 * plane));
       }
     }
   }
@@ -77,12 +84,15 @@ class Panel {
     const std::uint32_t* offsets = x.offsets.data();
     for (const std::size_t size : x.bin_sizes) {
       if (sums.added + bin_count_ > byte_limit) sums.move_to(cells);
-      if (size > byte_limit) add_large_bin({offsets, size}, cells);
-      else add_bin({offsets, size}, sums, cells);
+      if (size > byte_limit)
+        add_large_bin({offsets, size}, cells);
+      else
+        add_bin({offsets, size}, sums, cells);
       offsets += size;
     }
     sums.move_to(cells);
-    for (std::size_t lane = 0; lane < estimates.size(); ++lane) estimates[lane] = estimator_.estimate(cells[lane], x.terms, terms_[lane]);
+    for (std::size_t lane = 0; lane < estimates.size(); ++lane)
+      estimates[lane] = estimator_.estimate(cells[lane], x.terms, terms_[lane]);
   }
 
  private:
@@ -101,15 +111,18 @@ class Panel {
     HWY_INLINE void move_to(double (&totals)[lanes]) {
       std::uint16_t sums[planes][lanes];
       for (std::size_t plane = 0; plane < planes; ++plane) {
-        hn::StoreInterleaved2(hn::Sub(both[plane], hn::ShiftLeft<8>(odd[plane])), odd[plane], WideTag(), sums[plane]);
+        hn::StoreInterleaved2(hn::Sub(both[plane], hn::ShiftLeft<8>(odd[plane])), odd[plane], WideTag(),
+                              sums[plane]);
       }
-      for (std::size_t lane = 0; lane < lanes; ++lane) totals[lane] += (sums[0][lane] + 0x100 * sums[1][lane]) + 0x1p16 * sums[2][lane];
+      for (std::size_t lane = 0; lane < lanes; ++lane)
+        totals[lane] += (sums[0][lane] + 0x100 * sums[1][lane]) + 0x1p16 * sums[2][lane];
       *this = {};
     }
   };
 
   /// How many of at most 255 samples fall in each of a group of y's bins.
-  HWY_INLINE void count(std::span<const std::uint32_t> offsets, std::size_t first_bin, Vector (&counts)[group]) const {
+  HWY_INLINE void count(std::span<const std::uint32_t> offsets, std::size_t first_bin,
+                        Vector (&counts)[group]) const {
     Vector bins[group];
     for (std::size_t member = 0; member < group; ++member) {
       bins[member] = hn::Set(Tag(), static_cast<std::uint8_t>(first_bin + member));
@@ -117,11 +130,13 @@ class Panel {
     }
     for (const std::uint32_t offset : offsets) {
       const Vector y = hn::Load(Tag(), bins_.get() + offset);
-      for (std::size_t member = 0; member < group; ++member) counts[member] = hn::Sub(counts[member], hn::VecFromMask(Tag(), hn::Eq(y, bins[member])));
+      for (std::size_t member = 0; member < group; ++member)
+        counts[member] = hn::Sub(counts[member], hn::VecFromMask(Tag(), hn::Eq(y, bins[member])));
     }
   }
 
-  HWY_INLINE void add_bin(std::span<const std::uint32_t> offsets, ByteSums& sums, double (&cells)[lanes]) const {
+  HWY_INLINE void add_bin(std::span<const std::uint32_t> offsets, ByteSums& sums,
+                          double (&cells)[lanes]) const {
     for (std::size_t bin = 0; bin < bin_count_; bin += group) {
       Vector counts[group];
       count(offsets, bin, counts);
@@ -136,7 +151,9 @@ class Panel {
     sums.added += bin_count_;
   }
 
-  static HWY_INLINE auto is_small(Vector counts) { return hn::Eq(hn::And(counts, hn::Set(Tag(), 0xf0)), hn::Zero(Tag())); }
+  static HWY_INLINE auto is_small(Vector counts) {
+    return hn::Eq(hn::And(counts, hn::Set(Tag(), 0xf0)), hn::Zero(Tag()));
+  }
   static HWY_INLINE bool any_is_large(Vector counts) { return !hn::AllTrue(Tag(), is_small(counts)); }
 
   /// Adds the terms that the tables lack, and returns the other counts.
@@ -179,7 +196,8 @@ class Panel {
 
 }  // namespace
 
-std::vector<float> estimate_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns) {
+std::vector<float> estimate_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                  std::span<const GeneId> columns) {
   const PlugInEstimator estimator(profiles);
   std::vector<SortedGene> sorted;
   sorted.reserve(rows.size());
@@ -188,7 +206,8 @@ std::vector<float> estimate_block(const Profiles& profiles, std::span<const Gene
   for (std::size_t left = 0; left < columns.size(); left += lanes) {
     const std::size_t used = std::min(lanes, columns.size() - left);
     const Panel panel(profiles, estimator, columns.subspan(left, used));
-    for (std::size_t row = 0; row < rows.size(); ++row) panel.estimate(sorted[row], {&block[row * columns.size() + left], used});
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      panel.estimate(sorted[row], {&block[row * columns.size() + left], used});
   }
   return block;
 }
@@ -203,7 +222,8 @@ namespace bmrfmi {
 
 HWY_EXPORT(estimate_block);
 
-std::vector<float> binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns) {
+std::vector<float> binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                   std::span<const GeneId> columns) {
   return HWY_DYNAMIC_DISPATCH(estimate_block)(profiles, rows, columns);
 }
 

@@ -2,7 +2,8 @@
 
 namespace bmrfmi {
 
-std::vector<float> reference_binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns) {
+std::vector<float> reference_binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                             std::span<const GeneId> columns) {
   const PlugInEstimator estimator(profiles);
   const std::size_t bins = profiles.bin_count;
   std::vector<double> y_terms;

@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include "bmrfmi/core/random.hpp"
 #include "bmrfmi/dependency/knn_mi.hpp"
+#include "dependency/spread.hpp"
 
 namespace bmrfmi {
 namespace {
 
-/// In standard deviations. Values this close differ by the rounding of a normalisation only.
-constexpr double tie_tolerance = 1e-10;
 /// In standard deviations: wide enough for tied values to get coordinates of their own.
 constexpr double least_spread = 1e-4;
 
@@ -22,7 +20,7 @@ class GenePreparer {
 
   KnnGene operator()(const std::string& name, std::span<const double> values) {
     KnnGene gene;
-    if (std::adjacent_find(values.begin(), values.end(), std::not_equal_to<>()) == values.end()) return gene;
+    if (!varies(values)) return gene;
     values_.assign(values.begin(), values.end());
     place(gene);
     if (spread_ties(name, gene.order)) place(gene);
@@ -35,16 +33,10 @@ class GenePreparer {
   void place(KnnGene& gene) {
     const std::size_t size = values_.size();
     const auto count = static_cast<double>(size);
-    const double mean = std::accumulate(values_.begin(), values_.end(), 0.0) / count;
-    double squares = 0;
-    double lowest = values_[0];
-    for (const double value : values_) {
-      squares += (value - mean) * (value - mean);
-      lowest = std::min(lowest, value);
-    }
-    deviation_ = std::sqrt(squares / count);
+    spread_ = spread_of(values_);
+    const double lowest = *std::min_element(values_.begin(), values_.end());
     // No two of n values are more than sqrt(2n) deviations apart.
-    const double scale = (knn_coordinate_limit - 2) / (deviation_ * std::sqrt(2 * count));
+    const double scale = (knn_coordinate_limit - 2) / (spread_.deviation * std::sqrt(2 * count));
     gene.coordinates.resize(size);
     gene.order.resize(size);
     for (std::size_t sample = 0; sample < size; ++sample) {
@@ -66,11 +58,11 @@ class GenePreparer {
     std::vector<double> widths;
     double gap_below = unbounded;
     for (std::size_t first = 0, last = 0; first < order.size(); first = ++last) {
-      while (gap_after(last) <= tie_tolerance * deviation_) ++last;
+      while (gap_after(last) <= spread_.tie_gap()) ++last;
       const double gap_above = gap_after(last);
       if (last > first) {
         widths.resize(order.size());
-        const double width = std::max(std::min(gap_below, gap_above), least_spread * deviation_);
+        const double width = std::max(std::min(gap_below, gap_above), least_spread * spread_.deviation);
         for (std::size_t rank = first; rank <= last; ++rank) widths[order[rank]] = width;
       }
       gap_below = gap_above;
@@ -98,7 +90,7 @@ class GenePreparer {
   hwy::Sorter sorter_;
   std::vector<std::uint64_t> keys_;
   std::vector<double> values_;
-  double deviation_ = 0;
+  Spread spread_;
 };
 
 }  // namespace

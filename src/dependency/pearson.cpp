@@ -23,7 +23,8 @@ constexpr std::size_t width = 2 * lanes;
 constexpr std::size_t run = 64;
 
 /// `panel` holds `width` genes, sample by sample.
-void multiply(const float* const (&rows)[height], const float* panel, std::size_t samples, float (&products)[height][width]) {
+void multiply(const float* const (&rows)[height], const float* panel, std::size_t samples,
+              float (&products)[height][width]) {
   for (std::size_t first = 0; first < samples; first += run) {
     hn::Vec<Tag> sums[height][2];
     for (auto& pair : sums) pair[0] = pair[1] = hn::Zero(Tag());
@@ -46,18 +47,21 @@ void multiply(const float* const (&rows)[height], const float* panel, std::size_
 
 }  // namespace
 
-std::vector<float> correlate(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns) {
+std::vector<float> correlate(const Profiles& profiles, std::span<const GeneId> rows,
+                             std::span<const GeneId> columns) {
   std::vector<float> block(rows.size() * columns.size());
   const auto panel = hwy::AllocateAligned<float>(profiles.samples * width);
   for (std::size_t left = 0; left < columns.size(); left += width) {
     const std::size_t used = std::min(width, columns.size() - left);
     for (std::size_t lane = 0; lane < width; ++lane) {
       const std::span<const float> values = profiles.unit_row(columns[left + std::min(lane, used - 1)]);
-      for (std::size_t sample = 0; sample < values.size(); ++sample) panel[sample * width + lane] = values[sample];
+      for (std::size_t sample = 0; sample < values.size(); ++sample)
+        panel[sample * width + lane] = values[sample];
     }
     for (std::size_t top = 0; top < rows.size(); top += height) {
       const float* genes[height];
-      for (std::size_t row = 0; row < height; ++row) genes[row] = profiles.unit_row(rows[std::min(top + row, rows.size() - 1)]).data();
+      for (std::size_t row = 0; row < height; ++row)
+        genes[row] = profiles.unit_row(rows[std::min(top + row, rows.size() - 1)]).data();
       float products[height][width] = {};
       multiply(genes, panel.get(), profiles.samples, products);
       for (std::size_t row = 0; row < height && top + row < rows.size(); ++row) {
@@ -77,7 +81,8 @@ namespace bmrfmi {
 
 HWY_EXPORT(correlate);
 
-std::vector<float> pearson_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns) {
+std::vector<float> pearson_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                 std::span<const GeneId> columns) {
   return HWY_DYNAMIC_DISPATCH(correlate)(profiles, rows, columns);
 }
 

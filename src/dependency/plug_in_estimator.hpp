@@ -18,7 +18,9 @@ class PlugInEstimator {
   static constexpr double fixed_point_one = 0x1p18;
 
   explicit PlugInEstimator(const Profiles& profiles)
-      : profiles_(profiles), scale_(1 / (fixed_point_one * static_cast<double>(profiles.samples))), terms_(1) {
+      : profiles_(profiles),
+        scale_(1 / (fixed_point_one * static_cast<double>(profiles.samples))),
+        terms_(1) {
     for (std::size_t count = 1; count <= std::max<std::size_t>(profiles.samples, 15); ++count) {
       const auto c = static_cast<double>(count);
       terms_.push_back(std::rint(c * portable_log(c) * fixed_point_one));

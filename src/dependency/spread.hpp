@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <span>
 
@@ -14,6 +16,10 @@ struct Spread {
   /// Values this close differ only by the rounding errors of a normalisation, and count as equal.
   double tie_gap() const { return 1e-10 * deviation; }
 };
+
+inline bool varies(std::span<const double> values) {
+  return std::adjacent_find(values.begin(), values.end(), std::not_equal_to<>()) != values.end();
+}
 
 inline Spread spread_of(std::span<const double> values) {
   const auto count = static_cast<double>(values.size());

@@ -36,12 +36,11 @@ void write_tile(Hdf5Writer& writer, const Tile& tile, std::span<const float> val
   std::vector<float> lower(upper.size());
   std::vector<float>& mirror = rows.begin == columns.begin ? upper : lower;
   auto value = values.begin();
-  for (GeneId row = rows.begin; row < rows.end; ++row) {
-    for (GeneId column = std::max(columns.begin, row + 1); column < columns.end; ++column, ++value) {
-      upper[(row - rows.begin) * columns.size() + column - columns.begin] = *value;
-      mirror[(column - columns.begin) * rows.size() + row - rows.begin] = *value;
-    }
-  }
+  tile.for_each_pair([&](Edge pair, std::size_t cell) {
+    upper[cell] =
+        mirror[(pair.second - tile.columns.begin) * tile.rows.size() + pair.first - tile.rows.begin] =
+            *value++;
+  });
   writer.write_block<float>("matrix", {rows.begin, columns.begin}, {rows.size(), columns.size()}, upper);
   if (rows.begin == columns.begin) return;
   writer.write_block<float>("matrix", {columns.begin, rows.begin}, {columns.size(), rows.size()}, lower);

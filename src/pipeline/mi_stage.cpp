@@ -39,12 +39,9 @@ struct TileMiJob {
   using Context = KnnContext;
 
   Bytes operator()(TaskKey key) const {
-    const auto [rows, columns] = Tiling(context.genes.size(), hdf5_chunk_side)[key.index];
     std::vector<Edge> pairs;
-    for (GeneId row = rows.begin; row < rows.end; ++row) {
-      for (GeneId column = std::max(columns.begin, row + 1); column < columns.end; ++column)
-        pairs.push_back({row, column});
-    }
+    const Tile tile = Tiling(context.genes.size(), hdf5_chunk_side)[key.index];
+    tile.for_each_pair([&](Edge pair, std::size_t) { pairs.push_back(pair); });
     return pack(knn_mi(context.genes, pairs, context.k));
   }
 

@@ -21,7 +21,8 @@ struct alignas(64) Lanes : std::array<double, lanes> {};
 std::vector<GeneId> linked_genes_by_nearness(const Graph& graph) {
   std::vector<GeneId> roots(graph.gene_count());
   std::iota(roots.begin(), roots.end(), 0);
-  std::stable_sort(roots.begin(), roots.end(), [&](GeneId a, GeneId b) { return graph.degree(a) > graph.degree(b); });
+  std::stable_sort(roots.begin(), roots.end(),
+                   [&](GeneId a, GeneId b) { return graph.degree(a) > graph.degree(b); });
   std::vector<bool> is_placed(graph.gene_count());
   std::vector<GeneId> order;
   const auto place = [&](GeneId gene) {
@@ -40,7 +41,11 @@ std::vector<GeneId> linked_genes_by_nearness(const Graph& graph) {
 class Search {
  public:
   explicit Search(const Graph& graph)
-      : graph_(graph), seen_(graph.gene_count()), arriving_(graph.gene_count()), values_(graph.gene_count()), touched_(graph.gene_count() + 1) {}
+      : graph_(graph),
+        seen_(graph.gene_count()),
+        arriving_(graph.gene_count()),
+        values_(graph.gene_count()),
+        touched_(graph.gene_count() + 1) {}
 
   /// Adds each gene's dependency on the sources first, first + 1, ... to `totals`.
   void run(GeneId first, std::size_t sources, std::vector<double>& totals) {
@@ -140,7 +145,8 @@ class Search {
 
 }  // namespace
 
-Betweenness::Betweenness(const Graph& graph) : gene_count_(graph.gene_count()), genes_(linked_genes_by_nearness(graph)) {
+Betweenness::Betweenness(const Graph& graph)
+    : gene_count_(graph.gene_count()), genes_(linked_genes_by_nearness(graph)) {
   std::vector<GeneId> position(gene_count_);
   for (GeneId place = 0; place < genes_.size(); ++place) position[genes_[place]] = place;
   std::vector<Edge> edges = graph.edges();
@@ -164,7 +170,8 @@ std::vector<double> Betweenness::part(std::size_t index) const {
   // Each pair is met from both of its ends.
   const auto ordered_pairs = static_cast<double>((gene_count_ - 1) * (gene_count_ - 2));
   std::vector<double> shares(gene_count_);
-  for (std::size_t place = 0; place < genes_.size(); ++place) shares[genes_[place]] = totals[place] / ordered_pairs;
+  for (std::size_t place = 0; place < genes_.size(); ++place)
+    shares[genes_[place]] = totals[place] / ordered_pairs;
   return shares;
 }
 

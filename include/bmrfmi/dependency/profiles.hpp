@@ -33,12 +33,15 @@ struct Profiles {
 };
 
 /// r of each gene of `rows` with each of `columns`, row by row.
-std::vector<float> pearson_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns);
+std::vector<float> pearson_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                 std::span<const GeneId> columns);
 
 /// The plug-in estimate in nats, likewise.
-std::vector<float> binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns);
+std::vector<float> binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                   std::span<const GeneId> columns);
 
 /// The same values from one table of counts per pair.
-std::vector<float> reference_binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows, std::span<const GeneId> columns);
+std::vector<float> reference_binned_mi_block(const Profiles& profiles, std::span<const GeneId> rows,
+                                             std::span<const GeneId> columns);
 
 }  // namespace bmrfmi

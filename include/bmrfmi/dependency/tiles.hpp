@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 
 #include "bmrfmi/core/graph.hpp"
 
@@ -13,12 +14,26 @@ struct GeneRange {
   GeneId end = 0;
 
   std::size_t size() const { return end - begin; }
+  GeneSet genes() const {
+    GeneSet all(size());
+    std::iota(all.begin(), all.end(), begin);
+    return all;
+  }
 };
 
-/// Stands for its pairs with row < column.
 struct Tile {
   GeneRange rows;
   GeneRange columns;
+
+  /// Calls visit(pair, cell) for each pair with row < column. Cells count through the whole tile, row by row.
+  template <class Visit>
+  void for_each_pair(Visit&& visit) const {
+    for (GeneId row = rows.begin; row < rows.end; ++row) {
+      for (GeneId column = std::max(columns.begin, row + 1); column < columns.end; ++column) {
+        visit(Edge{row, column}, (row - rows.begin) * columns.size() + column - columns.begin);
+      }
+    }
+  }
 };
 
 /// The upper triangle of a genes x genes matrix, cut into squares and numbered column by column.

@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include "bmrfmi/core/error.hpp"
+#include "bmrfmi/io/mi_file.hpp"
+#include "bmrfmi/pipeline/commands.hpp"
+#include "bmrfmi/pipeline/mi_stage.hpp"
+#include "bmrfmi/pipeline/study.hpp"
+
+namespace bmrfmi {
+namespace {
+
+/// The data that `run` would use; or, for all pairs without a whole study, every gene and no edges.
+Study load_input(const ConfigSource& source, const Config& config, Notes& notes) {
+  if (config.mi.pairs == MiPairs::all &&
+      (config.network.file.empty() || config.cohort.samples.file.empty())) {
+    Study study;
+    study.cohort.expression = load_expression(config.cohort, notes);
+    return study;
+  }
+  source.resolve({"samples.file", "network.file"});
+  return load_study(config.cohort, config.network, notes);
+}
+
+void refuse_to_replace_other_data(const std::filesystem::path& file, const MiSource& source,
+                                  const Graph& network) {
+  if (!exists(file)) return;
+  try {
+    read_edge_mi(file, source, network.edges(), false);
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}. Choose another folder with --out, or replace the file with --force", error.what()));
+  }
+}
+
+}  // namespace
+
+void mi_command(Session& session) {
+  const ConfigSource source = session.config_source();
+  const Config config = source.resolve({"expression.file"});
+  Notes notes;
+  const Study study = load_input(source, config, notes);
+  const Expression& expression = study.cohort.expression;
+  session.log.add(std::exchange(notes, {}));
+
+  // No RunFolder: a later `run` in this folder is meant to find mi.h5 and carry on.
+  const FolderLock lock(config.output);
+  const std::filesystem::path file = config.output / "mi.h5";
+  if (!session.invocation.force) refuse_to_replace_other_data(file, {expression, config.mi.k}, study.network);
+  const std::size_t edges =
+      obtain_edge_mi(session.farm, expression, study.network, config.mi, file, notes).size();
+  session.log.add(notes);
+  session.log.info(fmt::format("{} holds the mutual information of {} among {}, from {}.", file.string(),
+                               config.mi.pairs == MiPairs::all ? "all pairs" : count_of(edges, "edge"),
+                               count_of(expression.genes.size(), "gene"),
+                               count_of(expression.samples.size(), "sample")));
+}
+
+}  // namespace bmrfmi
