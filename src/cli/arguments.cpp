@@ -81,6 +81,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("I/N");
   add("init", nullptr, "Print a commented config to start from",
       [](Session&) { fmt::print("{}", starter_config()); });
+  add("mi", "CONFIG", "Compute only the mutual information, mi.h5", mi_command);
+  add("pmn", "CONFIG", "Build the Pearson + MI co-expression network and rank its genes", pmn_command);
   add("status", "RUN_DIR", "Show the progress of a running or stopped job", status_command);
   add("validate", "CONFIG", "Test a finished run's modules as classifiers on another cohort",
       validate_command);

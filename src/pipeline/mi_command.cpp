@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/io/mi_file.hpp"
 #include "bmrfmi/pipeline/commands.hpp"

@@ -9,6 +9,8 @@ void run_command(Session& session);
 void check_command(Session& session);
 void score_command(Session& session);
 void sweep_command(Session& session);
+void mi_command(Session& session);
+void pmn_command(Session& session);
 void status_command(Session& session);
 void validate_command(Session& session);
 void report_command(Session& session);
