@@ -64,20 +64,24 @@ std::vector<Point> relax(const Graph& graph) {
 
 /// Stretches the points over a landscape frame with room for the boxes and for edges between them.
 void fit_frame(std::vector<Point>& points, std::span<const Point> box_sizes) {
-  constexpr double aspect = 1.5;
-  constexpr double room_per_box = 2.6;
-  double area = 150'000;
+  constexpr double aspect = 1.45;
+  constexpr double room_per_box = 1.9;
+  double area = 300'000;
   for (const Point size : box_sizes) area += room_per_box * size.x * size.y;
   const double height = std::sqrt(area / aspect);
   for (const auto& [axis, extent] : {std::pair{&Point::x, height * aspect}, std::pair{&Point::y, height}}) {
-    // By spread and not by range, so that one long chain does not squeeze the rest.
-    const auto count = static_cast<double>(points.size());
-    double mean = 0;
-    double variance = 0;
-    for (const Point& point : points) mean += point.*axis / count;
-    for (const Point& point : points) variance += (point.*axis - mean) * (point.*axis - mean) / count;
-    for (Point& point : points)
-      point.*axis = (point.*axis - mean) * extent / (4 * std::sqrt(variance) + 1e-9);
+    // Mostly by rank, which opens up the crowded core and draws in the long chains.
+    constexpr double by_rank = 0.7;
+    std::vector<double> sorted;
+    sorted.reserve(points.size());
+    for (const Point& point : points) sorted.push_back(point.*axis);
+    std::ranges::sort(sorted);
+    for (Point& point : points) {
+      const auto rank = static_cast<double>(std::ranges::lower_bound(sorted, point.*axis) - sorted.begin());
+      const double share = (point.*axis - sorted.front()) / (sorted.back() - sorted.front() + 1e-9);
+      point.*axis =
+          extent * (std::lerp(share, (rank + 0.5) / static_cast<double>(sorted.size()), by_rank) - 0.5);
+    }
   }
 }
 

@@ -15,7 +15,7 @@ constexpr double label_height = 14;
 constexpr double padding = 6;
 constexpr double margin = 12;
 constexpr double legend_column = 190;
-constexpr double legend_height = 66;
+constexpr double legend_height = 78;
 constexpr double least_width = 4 * legend_column + 2 * margin;
 constexpr std::string_view edge_colour = R"(stroke="#66727f")";
 
@@ -125,13 +125,12 @@ std::string draw_network(const NetworkDrawing& drawing) {
 
   std::string svg = R"(<g class="network">)" + draw_edges(drawing, centres);
   for (std::size_t node = 0; node < boxes.size(); ++node) svg += draw_node(drawing, node, centres[node]);
-  // A wide drawing is shrunk to the page, so its legend is enlarged to match.
-  const double zoom = std::max(1.0, width / 1100);
   const double height = high.y - low.y;
-  svg += "</g>" + svg_rectangle({0, height}, {width, zoom * legend_height + margin}, "#fff");
-  svg += fmt::format("<g transform=\"translate({:.1f} {:.1f}) scale({:.2f})\">{}</g>",
-                     (width - zoom * least_width) / 2 + margin, height + 4, zoom, draw_legend(drawing));
-  return svg_document({width, height + zoom * legend_height + margin}, svg);
+  // The backing hides whatever is zoomed or dragged under the legend.
+  svg += fmt::format("</g>{}<g transform=\"translate({:.1f} {:.1f})\">{}</g>",
+                     svg_rectangle({0, height}, {width, legend_height}, "#fff"),
+                     (width - least_width) / 2 + margin, height + 4, draw_legend(drawing));
+  return svg_document({width, height + legend_height}, svg);
 }
 
 }  // namespace bmrfmi
