@@ -30,17 +30,28 @@ Names genes_in(std::string_view cell) {
   return genes;
 }
 
-/// Small RNAs and unnamed loci lie inside many genes, and do not make those genes' probes ambiguous.
+/// Small RNAs and loci that are named by a number or a clone (AC020978.7) lie inside many genes.
 bool is_minor_locus(std::string_view gene) {
   const auto is_numbered = [&](std::string_view prefix) {
     return gene.starts_with(prefix) && is_digits(gene.substr(prefix.size(), 1));
   };
-  return is_numbered("LOC") || is_numbered("MIR") || is_numbered("SNORA") || is_numbered("SNORD");
+  return is_numbered("LOC") || is_numbered("MIR") || is_numbered("SNORA") || is_numbered("SNORD") ||
+         contains(gene, ".");
+}
+
+/// A pseudogene (BTF3P5) or read-through (RTEL1-TNFRSF6B) of `parent`.
+bool is_named_after(std::string_view gene, std::string_view parent) {
+  if (!gene.starts_with(parent)) return false;
+  gene.remove_prefix(parent.size());
+  return gene.starts_with('-') || (gene.starts_with('P') && is_digits(gene.substr(1)));
 }
 
 std::string only_gene(std::set<std::string> genes) {
   if (genes.size() > 1) std::erase_if(genes, is_minor_locus);
-  return genes.size() == 1 ? *genes.begin() : "";
+  if (genes.empty()) return "";
+  const std::string& first = *genes.begin();
+  const auto is_derived = [&](const std::string& gene) { return is_named_after(gene, first); };
+  return std::all_of(std::next(genes.begin()), genes.end(), is_derived) ? first : "";
 }
 
 struct IdMap {

@@ -1,0 +1,3 @@
+6 2 1
+# pos neg
+pos pos pos neg neg neg
