@@ -4,25 +4,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iterator>
 
-#include "bmrfmi/core/error.hpp"
 #include "bmrfmi/enrichment/enrichment.hpp"
+#include "bmrfmi/pipeline/summary.hpp"
 #include "bmrfmi/pipeline/validation_stage.hpp"
 #include "pipeline/methods_text.hpp"
 
 namespace bmrfmi {
 namespace {
-
-using Names = std::vector<std::string>;
-
-std::size_t count_shared(Names first, Names second) {
-  std::ranges::sort(first);
-  std::ranges::sort(second);
-  Names shared;
-  std::ranges::set_intersection(first, second, std::back_inserter(shared));
-  return shared.size();
-}
 
 ModuleRecord record_module(const Module& module, const Study& study, std::span<const float> edge_mi) {
   ModuleRecord record{module.exemplar,
@@ -89,56 +78,20 @@ void record_enrichment(RunRecord& record, const std::vector<NamedGeneSet>& named
 
 }  // namespace
 
-std::optional<Cohort> load_test_cohort(const Config& config, const Study& study, Notes& notes) {
-  if (!config.has_validation()) return std::nullopt;
-  Cohort cohort;
-  try {
-    cohort = load_cohort(config.validation, notes);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("in the validation cohort: {}", error.what()));
-  }
-  const std::size_t genes = count_shared(study.genes(), cohort.expression.genes);
-  if (genes == 0) {
-    throw InputError(
-        fmt::format("the validation cohort has none of the study's genes: its names look like '{}', the "
-                    "study's like '{}'. Give validation.expression.id_map",
-                    cohort.expression.genes.front(), study.genes().front()));
-  }
-  notes.push_back(
-      {2 * genes < study.genes().size() ? Note::Level::warning : Note::Level::info,
-       fmt::format("The validation cohort measures {} of the study's {}; classifiers use only those.", genes,
-                   count_of(study.genes().size(), "gene"))});
-  if (const std::size_t samples = count_shared(study.cohort.expression.samples, cohort.expression.samples)) {
-    notes.push_back(
-        {Note::Level::warning, fmt::format("The discovery and validation cohorts share {}. If these are the "
-                                           "same patients, the validation is not independent.",
-                                           count_of(samples, "sample name"))});
-  }
-  if (count_shared(config.cohort.samples.case_labels, config.validation.samples.control_labels) > 0) {
-    notes.push_back({Note::Level::warning,
-                     "A label of the discovery cohort's cases marks the validation cohort's controls. If "
-                     "that is a slip, the independent AUC is reversed."});
-  }
-  return cohort;
-}
-
-References load_references(const Config& config, const Study& study, Notes& notes) {
-  References references;
-  references.gene_sets = load_gene_sets(config.gene_sets, study.genes(), notes);
-  references.test_cohort = load_test_cohort(config, study, references.test_notes);
-  return references;
-}
-
-RunRecord interpret(Session& session, const Config& config, const Study& study, const References& references,
-                    const Findings& findings, std::span<const float> edge_mi) {
+RunRecord interpret(Session& session, const PreparedRun& run, const Findings& findings) {
+  const Config& config = run.config;
+  const Study& study = run.study;
+  const References& references = run.references;
   session.start_stage("enrichment");
   RunRecord record;
-  record_findings(record, findings, study, edge_mi);
+  record_findings(record, findings, study, run.mi);
   record_enrichment(record, references.gene_sets);
   record.groups = group_names(config.cohort.samples);
   record.study_checksum = study_checksum(study);
   record.study_in_brief = study_in_brief(config, study);
   record.methods = methods_text(config, study, findings, record.gene_sets_tested);
+  record.summary = summarise(findings, study.genes(), config.significance);
+  record.notes = run.notes;
   record.alpha = config.significance.alpha;
   if (references.test_cohort) {
     session.start_stage("validation");

@@ -66,6 +66,8 @@ PreparedRun RunPreparer::prepare(const Config& config) {
     log_.add(selected.notes);
     return selected;
   });
+  const References& references = references_.get(key + settings_text(config, {"gene_sets", "validation"}),
+                                                 [&] { return load_references(config, study, log_); });
   RunIdentity identity{"run",
                        computing_settings(config, {"expression", "samples", "differential", "network",
                                                    "seeds", "mi", "score", "search", "random_seed"}),
@@ -78,7 +80,8 @@ PreparedRun RunPreparer::prepare(const Config& config) {
   identity.data["the seed genes"] = checksum(pack(seeds.genes));
   Notes notes = loaded.notes;
   notes.insert(notes.end(), seeds.notes.begin(), seeds.notes.end());
-  return {config, study, notes, seeds.genes, identity, key};
+  notes.insert(notes.end(), references.gene_set_notes.begin(), references.gene_set_notes.end());
+  return {config, study, references, notes, seeds.genes, identity, key};
 }
 
 std::vector<float> edge_mi_in_memory(Farm& farm, const Study& study, const MiSettings& settings) {

@@ -7,8 +7,10 @@
 
 #include "bmrfmi/consensus/conclude.hpp"
 #include "bmrfmi/io/result_tables.hpp"
+#include "bmrfmi/pipeline/interpretation.hpp"
 #include "bmrfmi/pipeline/mi_stage.hpp"
 #include "bmrfmi/pipeline/summary.hpp"
+#include "bmrfmi/report/run_report.hpp"
 
 namespace bmrfmi {
 namespace {
@@ -41,7 +43,7 @@ Series series_of(const PreparedRun& run, const SearchPlan& plan, const RunFolder
 }
 
 void write_results(Session& session, const PreparedRun& run, const RunFolder& folder, const Tallies& tallies,
-                   const Findings& findings) {
+                   const Findings& findings, const RunRecord& record) {
   const auto& genes = run.study.genes();
   session.start_stage("write");
   folder.remove_results();
@@ -50,6 +52,8 @@ void write_results(Session& session, const PreparedRun& run, const RunFolder& fo
   folder.write("genes.tsv", genes_table(findings, genes));
   folder.write("edges.tsv", edges_table(findings, genes, run.study.network, run.mi));
   write_frequencies(folder.path() / "frequencies.h5", tallies[Draw::bootstrap], run.seeds, genes);
+  session.start_stage("report");
+  write_interpretation(record, folder.path());
 
   SearchCounts counts;
   for (const Tally& tally : tallies.by_draw) {
@@ -99,8 +103,11 @@ std::vector<RunOutcome> run_studies(Session& session, std::vector<PreparedRun> r
     session.start_stage("modules");
     const Findings findings =
         conclude(searched.problem(point), tallies[point], run.config.bootstrap, run.config.significance);
-    write_results(session, run, folders[point], tallies[point], findings);
+    const RunRecord record = interpret(session, run, findings);
+    write_results(session, run, folders[point], tallies[point], findings, record);
     outcomes.push_back(outcome_of(run, tallies[point], findings));
+    if (!record.validation.modules.empty())
+      outcomes.back().summary.push_back(validation_summary(record.validation));
   }
   return outcomes;
 }

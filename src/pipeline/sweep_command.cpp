@@ -90,6 +90,7 @@ void sweep_command(Session& session) {
   const auto outcomes = run_points(session, runs);
   folder.remove_results();
   folder.write("sweep.tsv", sweep_table(grid, outcomes));
+  write_report(folder.path());
   session.finish(folder, config);
   tell_most_stable(session.log, grid, outcomes);
   session.log.info("The results are in " + config.output.string());

@@ -9,19 +9,27 @@
 namespace bmrfmi {
 
 void validate_command(Session& session) {
-  const Config config = session.config_source().resolve({"expression.file", "samples.file", "network.file"});
+  const Config config = resolve_study_config(session.config_source());
   if (!is_run_folder(config.output)) {
-    throw InputError(fmt::format("{} holds no run; use `bmrfmi run` first, or name the run's folder with --out", config.output.string()));
+    throw InputError(
+        fmt::format("{} holds no run; use `bmrfmi run` first, or name the run's folder with --out",
+                    config.output.string()));
   }
   const FolderLock lock(config.output);
   RunRecord record = load_record(config.output);
   Notes already_reported;
   const Study study = load_study(config.cohort, config.network, already_reported);
   if (study_checksum(study) != record.study_checksum) {
-    throw InputError(fmt::format("the run in {} was made from other expression data, groups or network than this config gives; its own config.yaml has the right ones", config.output.string()));
+    throw InputError(
+        fmt::format("the run in {} was made from other expression data, groups or network than this config "
+                    "gives; its own config.yaml has the right ones",
+                    config.output.string()));
   }
   if (record.validation.is_independent && !config.has_validation() && !session.invocation.force) {
-    throw InputError(fmt::format("{} holds a validation on an independent cohort, and this config names none. Add `validation`, or replace it by cross-validation with --force", config.output.string()));
+    throw InputError(
+        fmt::format("{} holds a validation on an independent cohort, and this config names none. Add "
+                    "`validation`, or replace it by cross-validation with --force",
+                    config.output.string()));
   }
   record.validation_notes.clear();
   const std::optional<Cohort> test_cohort = load_test_cohort(config, study, record.validation_notes);

@@ -99,11 +99,11 @@ Validation validate_modules(Farm& farm, const Study& study, const std::optional<
                         {}};
   if (modules.empty()) return validation;
 
-  Classifiers classifiers{Trial(study.cohort.expression, study.network, study.cohort.design.is_case,
-                                judged.expression, random_seed),
-                          {},
-                          {},
-                          random_seed};
+  Classifiers classifiers{
+      Trial(study.cohort.expression, study.network, study.cohort.design, judged.expression, random_seed),
+      {},
+      {},
+      random_seed};
   for (const ModuleRecord& module : modules) {
     GeneSet& usable = classifiers.modules.emplace_back();
     for (const GeneId gene : module.genes) {

@@ -25,8 +25,9 @@ struct Measure {
 };
 
 constexpr std::array measures{
-    Measure{"stability", "Stability",
-            "How well each point's selected genes agree with those of other points."},
+    Measure{
+        "stability", "Stability",
+        "How alike a seed's subnetworks are across resamples: 0 is as on shuffled labels, 1 is identical."},
     Measure{"selected", "Selected genes", "The number of genes in each point's final answer."},
     Measure{"significant", "Significant subnetworks", "The number of seeds whose subnetwork passes."},
     Measure{"modules", "Modules", "The number of modules after merging."}};

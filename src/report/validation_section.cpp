@@ -111,7 +111,7 @@ std::string validation_methods(const Validation& validation) {
       "module, with genes "
       "standardised within each cohort; λ ({}) and C ({}) were chosen by stratified {}-fold "
       "cross-validation.",
-      fmt::join(net_svm_lambdas, ", "), fmt::join(net_svm_costs, ", "), most_folds);
+      fmt::join(net_svm_lambdas, ", "), fmt::join(net_svm_costs, ", "), fold_count);
   text += validation.is_independent
               ? fmt::format(
                     " The classifiers were restricted to genes measured in both cohorts and tested on {} "

@@ -25,14 +25,18 @@ void append_standardised(Expression& target, const Expression& source, GeneId ge
   for (const double value : values) target.values.push_back((value - mean) / deviation);
 }
 
-/// Deals each class out in turn, so that every fold has its share of both.
-std::vector<std::size_t> stratified_folds(const std::vector<std::uint8_t>& is_case, std::uint64_t random_seed) {
-  std::vector<std::size_t> order(is_case.size());
+/// Deals each class out in turn, so that every fold has its share of both. A pair stays together.
+std::vector<std::size_t> stratified_folds(const Design& design, std::uint64_t random_seed) {
+  const bool is_paired = !design.pair.empty();
+  std::vector<std::size_t> order(design.is_case.size());
   std::iota(order.begin(), order.end(), 0);
   Random(random_seed, "folds").shuffle(std::span(order));
-  std::ranges::stable_sort(order, {}, [&](std::size_t sample) { return is_case[sample]; });
+  std::ranges::stable_sort(order, {}, [&](std::size_t sample) {
+    return is_paired ? design.pair[sample] : design.is_case[sample];
+  });
   std::vector<std::size_t> fold(order.size());
-  for (std::size_t turn = 0; turn < order.size(); ++turn) fold[order[turn]] = turn % most_folds;
+  for (std::size_t turn = 0; turn < order.size(); ++turn)
+    fold[order[turn]] = (is_paired ? turn / 2 : turn) % fold_count;
   return fold;
 }
 
@@ -47,9 +51,9 @@ std::vector<FollowUp> Outcomes::follow_up(const std::vector<double>& decisions) 
   return patients;
 }
 
-Trial::Trial(const Expression& discovery_cohort, const Graph& whole_network, std::vector<std::uint8_t> labels,
+Trial::Trial(const Expression& discovery_cohort, const Graph& whole_network, const Design& design,
              const Expression& test_cohort, std::uint64_t random_seed)
-    : is_case(std::move(labels)), fold(stratified_folds(is_case, random_seed)) {
+    : is_case(design.is_case), fold(stratified_folds(design, random_seed)) {
   discovery.samples = discovery_cohort.samples;
   test.samples = test_cohort.samples;
   GeneSet shared;
@@ -68,7 +72,7 @@ Tuning Trial::cross_validate(const GeneSet& genes, double lambda) const {
   Tuning best;
   for (const double cost : net_svm_costs) {
     std::vector<double> decisions(fold.size());
-    for (std::size_t left_out = 0; left_out < most_folds; ++left_out) {
+    for (std::size_t left_out = 0; left_out < fold_count; ++left_out) {
       std::vector<std::size_t> training;
       for (std::size_t sample = 0; sample < fold.size(); ++sample) {
         if (fold[sample] != left_out) training.push_back(sample);

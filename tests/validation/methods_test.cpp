@@ -157,7 +157,7 @@ TEST(Trial, CarriesOverToAnotherPlatformAlikeOnEveryInstructionSet) {
   const Expression discovery = cohort("A,B,C,D,E,F", 1, is_case);
   Expression other = cohort("A,C,D,E,F,Z", 1000, is_case);
   std::ranges::fill(other.row(4), 7);
-  const Trial trial(discovery, Graph(6, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}}), is_case, other, 1);
+  const Trial trial(discovery, Graph(6, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}}), {is_case}, other, 1);
   ASSERT_EQ(trial.discovery.genes, test::split("A,C,D,E", ','));
   const Tuning tuning = trial.cross_validate(first(4), 1);
   const Numbers decisions = trial.predict(first(4), tuning);

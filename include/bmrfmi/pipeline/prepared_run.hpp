@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bmrfmi/core/memo.hpp"
+#include "bmrfmi/pipeline/references.hpp"
 #include "bmrfmi/pipeline/search_job.hpp"
 #include "bmrfmi/pipeline/session.hpp"
 #include "bmrfmi/pipeline/study.hpp"
@@ -24,6 +25,7 @@ struct LoadedStudy {
 struct PreparedRun {
   Config config;
   const Study& study;
+  const References& references;
   Notes notes;
   GeneSet seeds;
   RunIdentity identity;
@@ -53,6 +55,7 @@ class RunPreparer {
   Memo<LoadedStudy> studies_;
   Memo<std::map<std::string, std::uint64_t>> checksums_;
   Memo<Seeds> seeds_;
+  Memo<References> references_;
 };
 
 /// Edge MI for a command that writes nothing: from mi.file if that is given, else computed.

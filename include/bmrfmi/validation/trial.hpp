@@ -8,13 +8,14 @@
 
 #include "bmrfmi/core/expression.hpp"
 #include "bmrfmi/core/random.hpp"
+#include "bmrfmi/differential/design.hpp"
 #include "bmrfmi/validation/survival.hpp"
 
 namespace bmrfmi {
 
 inline constexpr std::array net_svm_lambdas{0.5, 1.0, 5.0, 10.0, 30.0, 50.0, 100.0};
 inline constexpr std::array net_svm_costs{0.001, 0.01, 0.1, 1.0};
-inline constexpr std::size_t most_folds = 5;
+inline constexpr std::size_t fold_count = 5;
 
 /// What became of the samples that predictions are judged on.
 struct Outcomes {
@@ -50,7 +51,7 @@ struct Trial {
   std::vector<std::size_t> fold;
 
   Trial() = default;
-  Trial(const Expression& discovery_cohort, const Graph& whole_network, std::vector<std::uint8_t> labels,
+  Trial(const Expression& discovery_cohort, const Graph& whole_network, const Design& design,
         const Expression& test_cohort, std::uint64_t random_seed);
 
   /// The best cost for this lambda by stratified cross-validation; the smallest among equals.
