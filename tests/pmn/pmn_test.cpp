@@ -1,0 +1,174 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bmrfmi/pmn/betweenness.hpp"
+#include "support/files.hpp"
+#include "support/genes.hpp"
+#include "support/process.hpp"
+
+namespace bmrfmi::test {
+namespace {
+
+TEST(Betweenness, EqualsTheClosedFormsOfAPathARingAndAStar) {
+  constexpr GeneId size = 151;
+  std::vector<Edge> edges;
+  for (GeneId gene = 0; gene < size; ++gene) {
+    if (gene > 0) edges.insert(edges.end(), {{gene - 1, gene}, {2 * size, 2 * size + gene}});
+    edges.push_back({size + gene, size + (gene + 1) % size});
+  }
+  const Graph graph(3 * size + 2, edges);
+  const Betweenness betweenness(graph);
+  std::vector<double> paths(graph.gene_count());
+  for (std::size_t index = 0; index < Betweenness::part_count(graph); ++index) {
+    const std::vector<double> part = betweenness.part(index);
+    for (std::size_t gene = 0; gene < paths.size(); ++gene)
+      paths[gene] += part[gene] * (3 * size + 1) * (3 * size) / 2;
+  }
+  for (GeneId gene = 0; gene < size; ++gene) {
+    EXPECT_NEAR(paths[gene], gene * (size - 1 - gene), 1e-8);
+    EXPECT_NEAR(paths[size + gene], (size - 1) * (size - 3) / 8.0, 1e-8);
+    EXPECT_NEAR(paths[2 * size + gene], gene == 0 ? (size - 1) * (size - 2) / 2.0 : 0, 1e-8);
+  }
+  EXPECT_EQ(paths.back(), 0);
+}
+
+class Pmn : public testing::Test {
+ protected:
+  Pmn() { folder.write("config.yaml", "expression: {file: a.tsv, values: log}\n"); }
+
+  Outcome run(const std::string& options, int ranks = 0) {
+    return run_program(folder.path(), "pmn config.yaml " + options, ranks);
+  }
+
+  std::vector<Row> edges_of(const Expression& expression, const std::string& options = "") {
+    folder.write("a.tsv", to_tsv(expression));
+    const Outcome outcome = run("--force " + options);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return read_rows(folder / "results/pmn_edges.tsv");
+  }
+
+  void expect_same_results(const std::string& other) {
+    for (const char* name : {"pmn_genes.tsv", "pmn_edges.tsv", "pmn.graphml"}) {
+      EXPECT_TRUE(read_text(folder / "results" / name) == read_text(folder / other / name))
+          << other << "/" << name;
+    }
+  }
+
+  TempFolder folder;
+};
+
+double number(const Row& row, const char* column) {
+  return std::stod(row.at(column));
+}
+
+Expression rounded(Expression expression) {
+  for (double& value : expression.values) value = std::round(value * 20) / 20;
+  return expression;
+}
+
+TEST_F(Pmn, EqualsCorThePlugInEstimateAndIgraph) {
+  const auto edges = edges_of(rounded(related_genes(40, 90)), "--set pmn.pcc=0.27 --set pmn.mi=0.57");
+  const auto expected = read_rows(source_path("tests/answers/pmn_pairs.tsv"));
+  ASSERT_EQ(edges.size(), expected.size());
+  for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+    for (const char* end : {"gene1", "gene2"}) EXPECT_EQ(edges[edge].at(end), expected[edge].at(end));
+    for (const char* measure : {"pcc", "mi"})
+      EXPECT_NEAR(number(edges[edge], measure), number(expected[edge], measure), 1e-5);
+    const bool by_pcc = std::abs(number(expected[edge], "pcc")) > 0.27;
+    EXPECT_EQ(edges[edge].at("found_by"), !by_pcc                               ? "mi"
+                                          : number(expected[edge], "mi") > 0.57 ? "both"
+                                                                                : "pcc");
+  }
+
+  auto genes = read_rows(folder / "results/pmn_genes.tsv");
+  EXPECT_TRUE(std::is_sorted(genes.rbegin(), genes.rend(), [](const Row& a, const Row& b) {
+    return number(a, "weight") < number(b, "weight");
+  }));
+  std::sort(genes.begin(), genes.end(),
+            [](const Row& a, const Row& b) { return a.at("gene") < b.at("gene"); });
+  const auto igraph = read_rows(source_path("tests/answers/pmn_genes.tsv"));
+  ASSERT_EQ(genes.size(), igraph.size());
+  for (std::size_t gene = 0; gene < genes.size(); ++gene) {
+    EXPECT_EQ(genes[gene].at("degree"), igraph[gene].at("degree"));
+    EXPECT_NEAR(number(genes[gene], "betweenness"), number(igraph[gene], "betweenness"), 1e-9);
+    EXPECT_NEAR(number(genes[gene], "weight"),
+                number(igraph[gene], "degree") * number(igraph[gene], "betweenness"), 1e-9);
+  }
+}
+
+TEST_F(Pmn, AutoFindsANonLinearPairByMiAloneAndNothingElse) {
+  Expression expression = independent_genes(300, 150);
+  for (std::size_t sample = 0; sample < 150; ++sample) {
+    const double x = expression.row(3)[sample];
+    expression.row(280)[sample] = std::abs(x) + 0.1 * expression.row(280)[sample];
+    expression.row(8)[sample] -= 2 * expression.row(7)[sample];
+  }
+  const auto edges = edges_of(expression);
+  ASSERT_EQ(edges.size(), 2U);
+  EXPECT_EQ(edges[0].at("gene1") + edges[0].at("gene2") + edges[0].at("found_by"), "G1003G1280mi");
+  EXPECT_EQ(edges[1].at("gene1") + edges[1].at("gene2") + edges[1].at("found_by"), "G1007G1008both");
+  EXPECT_EQ(edges_of(expression, "--set pmn.signed=true").at(1).at("found_by"), "mi");
+}
+
+TEST_F(Pmn, AutoLinksNoIndependentGenesThatAreMostlyZeroInTwoCohorts) {
+  Expression a = independent_genes(200, 60, 1);
+  Expression b = independent_genes(190, 40, 2);
+  for (double& value : a.values) value = value > 0.5 ? std::exp(2 * value) : 0;
+  for (double& value : b.values) value = value > 0 ? 100 + value : 100;
+  folder.write("b.tsv", to_tsv(b));
+  EXPECT_EQ(edges_of(a, "--set 'expression.file=[a.tsv, b.tsv]'").size(), 0U);
+  EXPECT_EQ(read_rows(folder / "results/pmn_genes.tsv").size(), 190U);
+}
+
+TEST_F(Pmn, IsTheSameOnAnyRanksInputOrderAndAfterResuming) {
+  const Expression expression = rounded(related_genes(600, 40));
+  const std::string given = " --set pmn.pcc=0.45";
+  EXPECT_GT(edges_of(expression, "--threads 1" + given).size(), 600U);
+  folder.write("b.tsv", to_tsv(expression, true));
+  ASSERT_EQ(run("--out ranks --set expression.file=b.tsv" + given, 3).status, 0);
+  expect_same_results("ranks");
+
+  for (const char* name : {"ranks/journal/pairs.journal", "ranks/journal/betweenness.journal"}) {
+    resize_file(folder / name, file_size(folder / name) / 2);
+  }
+  remove(folder / "ranks/pmn_genes.tsv");
+  ASSERT_EQ(run("--out ranks" + given).status, 0);
+  expect_same_results("ranks");
+  EXPECT_EQ(run("--out ranks").status, 2);
+}
+
+TEST_F(Pmn, RefusesAnAbsurdThresholdBeforeWritingAnything) {
+  folder.write("a.tsv", to_tsv(independent_genes(2100, 12)));
+  const Outcome outcome = run("--set pmn.pcc=0.05");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_NE(outcome.err.find("pmn.pcc is 0.05, which would link about 88%"), std::string::npos)
+      << outcome.err;
+  EXPECT_FALSE(exists(folder / "results"));
+}
+
+TEST_F(Pmn, OfOneGroupGivesTheNetworkAndSeedsOfARun) {
+  const Expression expression = related_genes(60, 80);
+  std::string samples = "sample\tgroup\n";
+  for (std::size_t sample = 0; sample < 80; ++sample)
+    samples += expression.samples[sample] + (sample < 50 ? "\tsick\n" : "\twell\n");
+  folder.write("samples.tsv", samples);
+  const auto edges = edges_of(
+      expression, "--set pmn.pcc=0.3 --set samples.file=samples.tsv --set 'samples.where={group: [sick]}'");
+  EXPECT_NE(read_text(folder / "results/run.log").find("and 50 samples"), std::string::npos);
+
+  folder.write(
+      "run.yaml",
+      "expression: {file: a.tsv}\nsamples: {file: samples.tsv, case: sick, control: well}\n"
+      "network: {file: results/pmn_edges.tsv}\nseeds: {genes: top.tsv}\nsearch: {steps: 200, max_size: 12}\n"
+      "bootstrap: {replicates: 3}\nsignificance: {permutations: 0, shuffles: 0}\noutput: run\n");
+  const Outcome outcome =
+      run_shell(folder.path(), "head -n 4 results/pmn_genes.tsv > top.tsv && " + program() + " run run.yaml");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(read_rows(folder / "run/subnetworks.tsv").size(), 3U);
+  EXPECT_NE(outcome.err.find(std::to_string(edges.size()) + " edges"), std::string::npos) << outcome.err;
+}
+
+}  // namespace
+}  // namespace bmrfmi::test
