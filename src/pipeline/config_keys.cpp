@@ -60,7 +60,8 @@ Keys search_keys(Config& c) {
       {"search.jumps", changes, integer(c.search.jumps, {1, 100}), "how far from its seed a subnetwork may reach"},
       {"search.max_size", changes, integer(c.search.max_size, {2, 5000}),
        "the most genes in a subnetwork; real data usually fills it"},
-      {"search.steps", changes, integer(c.search.steps, {1, 1e8}), "the most proposals in one annealing run"},
+      {"search.steps", changes, integer_or("auto", c.search.steps, {1, 1e8}),
+       "the most proposals in one annealing run, or auto"},
       {"search.solver", changes, choice(c.search.solver, {"fast", "reference"}), "fast | reference"},
   };
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "bmrfmi/pipeline/session.hpp"
+#include "bmrfmi/search/anneal.hpp"
 
 namespace bmrfmi {
 namespace {
@@ -68,9 +69,9 @@ std::string search_in_words(const Config& config, const Findings& findings) {
       "The search was repeated on {}, and genes found in at least {:g}% of them formed the seed's "
       "subnetwork. ",
       config.score.lambda, config.score.gamma, weights, count_of(findings.seeds.size(), "seed gene"),
-      count_of(config.search.steps, "proposal"), count_of(config.search.max_size, "gene"),
-      count_of(config.search.jumps, "step"), count_of(findings.replicates, "bootstrap resample"),
-      100 * config.bootstrap.confidence);
+      count_of(step_budget(config.score, config.search), "proposal"),
+      count_of(config.search.max_size, "gene"), count_of(config.search.jumps, "step"),
+      count_of(findings.replicates, "bootstrap resample"), 100 * config.bootstrap.confidence);
 }
 
 std::string tests_in_words(const SignificanceOptions& options, const Findings& findings) {

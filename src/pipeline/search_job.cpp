@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "bmrfmi/search/anneal.hpp"
+
 namespace bmrfmi {
 
 std::size_t SearchPlan::seeds_per_task() const {
-  constexpr std::size_t work_per_task = 64'000'000;
+  constexpr std::size_t work_per_task = 32'000'000;
   const std::size_t size = std::max(search.max_size, 48);
   const std::size_t work_per_step = search.solver == Solver::reference ? size * size / 4 : size;
-  const std::size_t most = std::clamp<std::size_t>(work_per_task / (work_per_step * search.steps), 1, 512);
+  const std::size_t most =
+      std::clamp<std::size_t>(work_per_task / (work_per_step * step_budget(score, search)), 1, 512);
   const std::size_t tasks = (seeds.size() + most - 1) / most;
   return (seeds.size() + tasks - 1) / tasks;
 }

@@ -26,9 +26,9 @@ void FastSolver::apply(const Move& move) {
   z_sum_ += sign * z_[move.gene];
   used_width_ = std::max(used_width_, (slot / Subnetwork::block + 1) * Subnetwork::block);
   field_.z[slot] = static_cast<float>(z_[move.gene]);
-  const bool has_edges = subnetwork.edge_count() > 0;
+  // Without edges, a degree is only what rounding has left of it.
   const auto inverse_root = [&](Slot member) {
-    return has_edges ? 1 / std::sqrt(subnetwork.degree(member)) : 0;
+    return subnetwork.degree(member) > least_weight / 2 ? 1 / std::sqrt(subnetwork.degree(member)) : 0;
   };
   if (move.is_addition) {
     field_.inverse_root[slot] = inverse_root(slot);

@@ -1,5 +1,6 @@
 // Packs values into bytes, for messages between ranks and for journal records.
-// Handles numbers, enums, strings, vectors, and structs that list their members with BMRFMI_FIELDS.
+// Handles numbers, enums, strings, vectors, optionals, and structs that list their members with
+// BMRFMI_FIELDS.
 #pragma once
 
 #include <cstdint>
@@ -39,6 +40,9 @@ void pack_into(Bytes& bytes, const T& value) {
     } else {
       for (const Item& item : value) pack_into(bytes, item);
     }
+  } else if constexpr (requires { value.has_value(); }) {
+    pack_into(bytes, value.has_value());
+    if (value) pack_into(bytes, *value);
   } else {
     static_assert(is_plain_data<T>, "list the members with BMRFMI_FIELDS");
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -65,6 +69,11 @@ void unpack_from(ByteView& bytes, T& value) {
     } else {
       for (Item& item : value) unpack_from(bytes, item);
     }
+  } else if constexpr (requires { value.has_value(); }) {
+    bool has_value = false;
+    take(&has_value, sizeof has_value);
+    value.reset();
+    if (has_value) unpack_from(bytes, value.emplace());
   } else {
     take(&value, sizeof value);
   }

@@ -16,6 +16,9 @@ struct Annealed {
   std::uint64_t scored_proposals = 0;
 };
 
+/// search.steps, or for `auto` a number that grows with max_size and lambda.
+int step_budget(const ScoreOptions& score, const SearchOptions& search);
+
 /// Simulated annealing on the normalised score, for one z vector and any number of seeds.
 class Annealer {
  public:

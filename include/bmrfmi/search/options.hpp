@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "bmrfmi/core/bytes.hpp"
 
 namespace bmrfmi {
@@ -18,7 +20,8 @@ struct ScoreOptions {
 struct SearchOptions {
   int jumps = 2;
   int max_size = 48;
-  int steps = 2000;
+  /// Empty: see step_budget().
+  std::optional<int> steps;
   Solver solver = Solver::fast;
 
   BMRFMI_FIELDS(jumps, max_size, steps, solver)

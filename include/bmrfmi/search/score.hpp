@@ -12,7 +12,7 @@ namespace bmrfmi {
 
 struct WeightedNetwork {
   Graph graph;
-  /// Positive, in the order of graph.edges().
+  /// At least least_weight, in the order of graph.edges().
   std::vector<float> weights;
 
   BMRFMI_FIELDS(graph, weights)
