@@ -28,7 +28,7 @@ pairs <- data.frame(t(combn(40, 2)))
 pairs$pcc <- cor(t(values))[as.matrix(pairs)]
 pairs$mi <- mapply(function(x, y) entropy(bins[, x]) + entropy(bins[, y]) - entropy(bins[, x], bins[, y]),
                    pairs$X1, pairs$X2)
-edges <- subset(pairs, abs(pcc) > 0.27 | mi > 0.57)
+edges <- subset(pairs, abs(pcc) > 0.29 | mi > 0.59)
 name <- function(gene) paste0("G", 999 + gene)
 save(with(edges, data.frame(gene1 = name(X1), gene2 = name(X2), pcc = round(pcc, 7), mi = round(mi, 7))),
      "pmn_pairs.tsv")

@@ -69,16 +69,16 @@ Expression rounded(Expression expression) {
 }
 
 TEST_F(Pmn, EqualsCorThePlugInEstimateAndIgraph) {
-  const auto edges = edges_of(rounded(related_genes(40, 90)), "--set pmn.pcc=0.27 --set pmn.mi=0.57");
+  const auto edges = edges_of(rounded(related_genes(40, 90)), "--set pmn.pcc=0.29 --set pmn.mi=0.59");
   const auto expected = read_rows(source_path("tests/answers/pmn_pairs.tsv"));
   ASSERT_EQ(edges.size(), expected.size());
   for (std::size_t edge = 0; edge < edges.size(); ++edge) {
     for (const char* end : {"gene1", "gene2"}) EXPECT_EQ(edges[edge].at(end), expected[edge].at(end));
     for (const char* measure : {"pcc", "mi"})
       EXPECT_NEAR(number(edges[edge], measure), number(expected[edge], measure), 1e-5);
-    const bool by_pcc = std::abs(number(expected[edge], "pcc")) > 0.27;
+    const bool by_pcc = std::abs(number(expected[edge], "pcc")) > 0.29;
     EXPECT_EQ(edges[edge].at("found_by"), !by_pcc                               ? "mi"
-                                          : number(expected[edge], "mi") > 0.57 ? "both"
+                                          : number(expected[edge], "mi") > 0.59 ? "both"
                                                                                 : "pcc");
   }
 
