@@ -79,6 +79,11 @@ void add_commands(CLI::App& app, Arguments& arguments) {
           "--shard", [&](const std::string& text) { arguments.invocation.shard = parse_shard(text); },
           "Run only this part of the grid")
       ->type_name("I/N");
+  add("simulate", "CONFIG", "Write a synthetic study with a known answer", simulate_command);
+  add("evaluate", "RUN_DIR", "Print a run's AUC, precision, recall and F-score as JSON", evaluate_command)
+      ->add_option("--truth", arguments.invocation.truth, "A file of the true genes")
+      ->required()
+      ->type_name("FILE");
   add("init", nullptr, "Print a commented config to start from",
       [](Session&) { fmt::print("{}", starter_config()); });
   add("mi", "CONFIG", "Compute only the mutual information, mi.h5", mi_command);

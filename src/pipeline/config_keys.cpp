@@ -94,6 +94,31 @@ Keys other_keys(Config& c) {
       {"output", reads, path(c.output), "the folder for the results"},
   };
 }
+
+Keys simulation_keys(Config& c) {
+  SimulationOptions& s = c.simulation;
+  return {
+      {"simulate.genes", reads, integer(s.genes, {10, 100'000}), "of the generated network, without network.file"},
+      {"simulate.edges_per_gene", reads, integer(s.edges_per_gene, {1, 100}), "that each new gene brings"},
+      {"simulate.truth", reads, gene_list(c.simulated_truth), "the true genes; empty: grown at random"},
+      {"simulate.modules", reads, integer(s.modules, {0, 1000}), "true modules to grow"},
+      {"simulate.module_size", reads, integer(s.module_size, {1, 5000}), "genes in a grown module or decoy"},
+      {"simulate.decoys", reads, integer(s.decoys, {0, 1000}), "co-expressed groups unrelated to the phenotype"},
+      {"simulate.cases", reads, integer(s.cases, {1, 5000}), "samples"},
+      {"simulate.controls", reads, integer(s.controls, {1, 5000}), "samples"},
+      {"simulate.w", reads, number_or("", s.w, {0.001, 1e6}), "the weight of the truth in a field of states"},
+      {"simulate.differential_share", reads, number(s.differential_share, {0, 1}), "of the true genes, without w"},
+      {"simulate.false_share", reads, number(s.false_share, {0, 0.999}), "of the differential genes, without w"},
+      {"simulate.least_effect", reads, number(s.least_effect, {0, 10}), "in standard deviations"},
+      {"simulate.most_effect", reads, number(s.most_effect, {0, 10}), "in standard deviations"},
+      {"simulate.correlation", reads, number(s.correlation, {0, 0.99}), "within a module or decoy"},
+      {"simulate.covariance", reads, choice(s.covariance, {"uniform", "edges"}), "uniform | edges"},
+      {"simulate.nonlinear_share", reads, number(s.nonlinear_share, {0, 1}), "of the co-expressed genes"},
+      {"simulate.background_correlation", reads, number(s.background_correlation, {0, 0.99}), "of all genes"},
+      {"simulate.hazard_ratio", reads, number_or("", s.hazard_ratio, {0.01, 100}), "draws survival times"},
+      {"simulate.validation", reads, flag(s.validation), "also draw an independent cohort"},
+  };
+}
 // clang-format on
 
 Keys validation_keys(CohortSource& cohort) {
@@ -110,7 +135,7 @@ Keys validation_keys(CohortSource& cohort) {
 std::vector<ConfigKey> keys_of(Config& config) {
   Keys keys;
   for (const Keys& part : {cohort_keys(config.cohort), search_keys(config), result_keys(config),
-                           validation_keys(config.validation), other_keys(config)}) {
+                           validation_keys(config.validation), other_keys(config), simulation_keys(config)}) {
     keys.insert(keys.end(), part.begin(), part.end());
   }
   return keys;

@@ -16,7 +16,7 @@ Bytes study_key(const Config& config) {
 
 GeneSet select_seeds(const Config& config, const Study& study, Notes& notes) {
   const auto& [listed, min_degree, most] = config.seeds;
-  const bool is_listed = !listed.names.empty() || !listed.file.empty();
+  const bool is_listed = listed.is_given();
   GeneSet seeds = is_listed ? load_gene_list(listed, study.genes(), notes)
                             : choose_seeds(study.network, min_degree, most.value_or(study.genes().size()));
   if (seeds.empty()) {

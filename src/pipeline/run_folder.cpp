@@ -47,18 +47,6 @@ std::vector<Path> existing_journals(const Path& folder) {
   return files;
 }
 
-void protect_inputs(const Config& config) {
-  for (const Path& result : existing_results(config.output)) {
-    for (const Path& input : input_files(config)) {
-      std::error_code absent;
-      if (!equivalent(result, input, absent)) continue;
-      throw InputError(
-          fmt::format("the input {} would be replaced by this run's results; choose another output folder",
-                      input.string()));
-    }
-  }
-}
-
 std::vector<std::string> differences(const Json& before, const Json& now) {
   if (before.at("command") != now.at("command"))
     return {"it was made by the command " + before.at("command").dump()};
@@ -101,7 +89,7 @@ RunFolder::RunFolder(const Config& config, const RunIdentity& identity, bool for
   const std::string text = record.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
   fingerprint_ = checksum(text);
 
-  protect_inputs(config);
+  for (const Path& result : existing_results(path_)) protect_input(config, result);
   const std::string cause = conflict(path_, Json::parse(text));
   if (cause.empty() && is_run_folder(path_)) return;
   if (!cause.empty() && !force) {
@@ -128,6 +116,16 @@ void RunFolder::write(std::string_view name, std::string_view content) const {
 void RunFolder::remove_results() const {
   remove_figures_of(path_ / "report.html");
   for (const Path& file : existing_results(path_)) remove(file);
+}
+
+void protect_input(const Config& config, const Path& output) {
+  for (const Path& input : input_files(config)) {
+    std::error_code absent;
+    if (!equivalent(output, input, absent)) continue;
+    throw InputError(
+        fmt::format("the input {} would be replaced by this run's results; choose another output folder",
+                    input.string()));
+  }
 }
 
 bool is_run_folder(const Path& folder) {

@@ -32,34 +32,6 @@ GeneSet matched_genes(const Matches& matches) {
   return genes;
 }
 
-struct NamedNetwork {
-  Names genes;
-  Graph graph;
-};
-
-NamedNetwork load_network(const NetworkSource& source, Notes& notes) {
-  if (source.file.empty()) throw InputError("network.file is needed");
-  EdgeList list = read_network(source.file, {source.min_score, source.species}, notes);
-  warn_of_dates(list.names, source.file.string(), notes);
-  if (!source.id_map.empty()) list.names = map_ids(list.names, source.file.string(), source.id_map, notes);
-  Names genes = distinct(list.names);
-  const auto unnamed = static_cast<GeneId>(genes.size());
-  GeneSet numbers(list.names.size());
-  for (std::size_t i = 0; i < numbers.size(); ++i)
-    numbers[i] = find_gene(genes, list.names[i]).value_or(unnamed);
-  for (Edge& edge : list.edges) edge = {numbers[edge.first], numbers[edge.second]};
-  const std::size_t placeholders =
-      std::erase_if(list.edges, [&](Edge edge) { return edge.first == unnamed || edge.second == unnamed; });
-  const std::size_t loops = std::erase_if(list.edges, [](Edge edge) { return edge.first == edge.second; });
-  const std::size_t listed = list.edges.size();
-  Graph graph(genes.size(), std::move(list.edges));
-  add_note(notes,
-           "The network has {} genes and {} edges, after dropping {} repeated edges, {} self-loops and {} "
-           "edges to a placeholder or unmapped name.",
-           genes.size(), graph.edges().size(), listed - graph.edges().size(), loops, placeholders);
-  return {std::move(genes), std::move(graph)};
-}
-
 /// For each of the network's genes, its row of the matrix.
 Matches find_rows(const Names& network_genes, const Names& measured, const CohortSource& cohort,
                   const NetworkSource& network, Notes& notes) {
@@ -103,6 +75,29 @@ GeneSet genes_in_focus(const NamedNetwork& network, const NetworkSource& source,
 }
 
 }  // namespace
+
+NamedNetwork load_network(const NetworkSource& source, Notes& notes) {
+  if (source.file.empty()) throw InputError("network.file is needed");
+  EdgeList list = read_network(source.file, {source.min_score, source.species}, notes);
+  warn_of_dates(list.names, source.file.string(), notes);
+  if (!source.id_map.empty()) list.names = map_ids(list.names, source.file.string(), source.id_map, notes);
+  Names genes = distinct(list.names);
+  const auto unnamed = static_cast<GeneId>(genes.size());
+  GeneSet numbers(list.names.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = find_gene(genes, list.names[i]).value_or(unnamed);
+  for (Edge& edge : list.edges) edge = {numbers[edge.first], numbers[edge.second]};
+  const std::size_t placeholders =
+      std::erase_if(list.edges, [&](Edge edge) { return edge.first == unnamed || edge.second == unnamed; });
+  const std::size_t loops = std::erase_if(list.edges, [](Edge edge) { return edge.first == edge.second; });
+  const std::size_t listed = list.edges.size();
+  Graph graph(genes.size(), std::move(list.edges));
+  add_note(notes,
+           "The network has {} genes and {} edges, after dropping {} repeated edges, {} self-loops and {} "
+           "edges to a placeholder or unmapped name.",
+           genes.size(), graph.edges().size(), listed - graph.edges().size(), loops, placeholders);
+  return {std::move(genes), std::move(graph)};
+}
 
 Study load_study(const CohortSource& cohort, const NetworkSource& network, Notes& notes) {
   Study study{load_cohort(cohort, notes, CohortUse::testing), {}};

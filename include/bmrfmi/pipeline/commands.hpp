@@ -11,6 +11,8 @@ void score_command(Session& session);
 void sweep_command(Session& session);
 void mi_command(Session& session);
 void pmn_command(Session& session);
+void simulate_command(Session& session);
+void evaluate_command(Session& session);
 void status_command(Session& session);
 void validate_command(Session& session);
 void report_command(Session& session);

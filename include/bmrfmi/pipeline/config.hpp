@@ -11,6 +11,7 @@
 #include "bmrfmi/differential/design.hpp"
 #include "bmrfmi/pipeline/sources.hpp"
 #include "bmrfmi/search/options.hpp"
+#include "bmrfmi/simulate/options.hpp"
 
 namespace bmrfmi {
 
@@ -50,6 +51,8 @@ struct Config {
   std::vector<GeneSetSource> gene_sets;
   CohortSource validation;
   PmnSettings pmn;
+  SimulationOptions simulation;
+  GeneListSource simulated_truth;
   int random_seed = 1;
   std::filesystem::path output = "results";
 

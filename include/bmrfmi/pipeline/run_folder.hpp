@@ -47,6 +47,9 @@ class RunFolder {
 /// The folder, below a run's, for what only the program reads.
 inline constexpr std::string_view journal_folder = "journal";
 
+/// Throws an InputError if `output` is one of the config's inputs.
+void protect_input(const Config& config, const std::filesystem::path& output);
+
 /// Whether a run has been started in `folder`.
 bool is_run_folder(const std::filesystem::path& folder);
 

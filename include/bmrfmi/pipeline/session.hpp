@@ -31,6 +31,7 @@ struct Invocation {
   int threads = 0;
   std::optional<Shard> shard;
   std::vector<std::string> genes;
+  std::filesystem::path truth;
   bool force = false;
   bool quiet = false;
 };

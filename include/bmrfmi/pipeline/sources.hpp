@@ -53,6 +53,8 @@ struct NetworkSource {
 struct GeneListSource {
   std::vector<std::string> names;
   std::filesystem::path file;
+
+  bool is_given() const { return !names.empty() || !file.empty(); }
 };
 
 struct GeneSetSource {

@@ -29,6 +29,11 @@ struct Study {
   const std::vector<std::string>& genes() const { return cohort.expression.genes; }
 };
 
+struct NamedNetwork {
+  std::vector<std::string> genes;
+  Graph graph;
+};
+
 struct NamedGeneSet {
   std::string name;
   GeneSet genes;
@@ -42,6 +47,9 @@ enum class CohortUse { any, testing };
 
 /// Without two groups in the source, the design is empty.
 Cohort load_cohort(const CohortSource& source, Notes& notes, CohortUse use = CohortUse::any);
+
+/// The whole network: `around` is left to load_study().
+NamedNetwork load_network(const NetworkSource& source, Notes& notes);
 
 Study load_study(const CohortSource& cohort, const NetworkSource& network, Notes& notes);
 
