@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -25,8 +26,11 @@ std::string modules_gmt(const RunRecord& record) {
 /// One graph of all modules, in which a shared gene or edge stands once.
 std::string modules_graphml(const RunRecord& record) {
   GeneSet genes;
+  std::vector<std::string> gene_modules;
   for (GeneId gene = 0; gene < record.genes.size(); ++gene) {
-    if (!record.genes[gene].modules.empty()) genes.push_back(gene);
+    if (record.genes[gene].modules.empty()) continue;
+    genes.push_back(gene);
+    gene_modules.push_back(fmt::to_string(fmt::join(record.genes[gene].modules, ",")));
   }
   const auto column = [&]<class Value>(Value GeneRecord::*member) {
     std::vector<Value> values;
@@ -69,7 +73,7 @@ std::string modules_graphml(const RunRecord& record) {
                      // Cytoscape keeps its own column `selected`, for the nodes that the mouse has picked.
                      {"is_selected", column(&GeneRecord::selected)},
                      {"is_seed", is_seed},
-                     {"modules", column(&GeneRecord::modules)}},
+                     {"modules", gene_modules}},
                     {{"mi", mi}, {"modules", edge_modules}});
 }
 

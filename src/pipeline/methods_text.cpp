@@ -63,11 +63,9 @@ std::string search_in_words(const Config& config, const Findings& findings) {
                         config.mi.k);
   return fmt::format(
       "Subnetworks were scored by a Markov random field (λ = {}, γ = {}; {}), normalised against random "
-      "connected subnetworks of the same size. "
-      "From each of {}, simulated annealing (up to {}) sought the best subnetwork of at most {} within {} of "
-      "the seed. "
-      "The search was repeated on {}, and genes found in at least {:g}% of them formed the seed's "
-      "subnetwork. ",
+      "connected subnetworks of the same size. From each of {}, simulated annealing (up to {}) sought the "
+      "best subnetwork of at most {} within {} of the seed. The search was repeated on {}, and genes found "
+      "in at least {:g}% of them formed the seed's subnetwork. ",
       config.score.lambda, config.score.gamma, weights, count_of(findings.seeds.size(), "seed gene"),
       count_of(step_budget(config.score, config.search), "proposal"),
       count_of(config.search.max_size, "gene"), count_of(config.search.jumps, "step"),

@@ -106,8 +106,7 @@ std::vector<RunOutcome> run_studies(Session& session, std::vector<PreparedRun> r
     const RunRecord record = interpret(session, run, findings);
     write_results(session, run, folders[point], tallies[point], findings, record);
     outcomes.push_back(outcome_of(run, tallies[point], findings));
-    if (!record.validation.modules.empty())
-      outcomes.back().summary.push_back(validation_summary(record.validation));
+    if (!record.validation.modules.empty()) outcomes.back().summary.push_back(validation_summary(record));
   }
   return outcomes;
 }

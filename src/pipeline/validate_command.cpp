@@ -39,7 +39,7 @@ void validate_command(Session& session) {
   record.validation = validate_modules(session.farm, study, test_cohort, record.modules, config.random_seed);
   write_validation_and_report(record, config.output);
   if (record.modules.empty()) return session.log.warn("The run has no module to validate.");
-  session.log.info(validation_summary(record.validation));
+  session.log.info(validation_summary(record));
 }
 
 }  // namespace bmrfmi

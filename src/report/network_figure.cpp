@@ -57,16 +57,15 @@ std::string draw_node(const NetworkDrawing& drawing, std::size_t index, Point ce
                node.is_marked ? R"(font-weight="bold")" : ""));
 }
 
-std::string draw_edges(const NetworkDrawing& drawing, const std::vector<Point>& centres) {
-  // The more edges a node has on average, the fainter each must be for the labels to stay readable.
-  const double density =
-      static_cast<double>(drawing.edges.size() + 1) / static_cast<double>(centres.size() + 1);
-  std::string svg =
-      fmt::format(R"(<g {} stroke-opacity="{:.2f}">)", edge_colour, std::clamp(0.7 / density, 0.1, 0.5));
+std::string draw_edges(const NetworkDrawing& drawing, const Graph& graph, const std::vector<Point>& centres) {
+  std::string svg = fmt::format("<g {}>", edge_colour);
   for (const auto& [ends, value] : drawing.edges) {
-    svg += svg_line(centres[ends.first], centres[ends.second],
-                    fmt::format(R"(data-ends="{} {}" {})", ends.first, ends.second,
-                                line_width(share_of(drawing.width, value))));
+    // Edges in a dense complex are faint, so that its labels stay readable; a gene's only edge is not.
+    const auto crowding = static_cast<double>(std::min(graph.degree(ends.first), graph.degree(ends.second)));
+    svg += svg_line(
+        centres[ends.first], centres[ends.second],
+        fmt::format(R"(data-ends="{} {}" stroke-opacity="{:.2f}" {})", ends.first, ends.second,
+                    std::max(0.06, 2.5 / (3 + crowding)), line_width(share_of(drawing.width, value))));
   }
   return svg + "</g>\n";
 }
@@ -109,7 +108,8 @@ std::string draw_network(const NetworkDrawing& drawing) {
   }
   std::vector<Edge> edges;
   for (const DrawnEdge& edge : drawing.edges) edges.push_back(edge.ends);
-  std::vector<Point> centres = lay_out(Graph(boxes.size(), std::move(edges)), boxes);
+  const Graph graph(boxes.size(), std::move(edges));
+  std::vector<Point> centres = lay_out(graph, boxes);
 
   Point low;
   Point high;
@@ -123,7 +123,7 @@ std::string draw_network(const NetworkDrawing& drawing) {
     centre = {centre.x + (width - low.x - high.x) / 2, centre.y - low.y - label_height / 2};
   }
 
-  std::string svg = R"(<g class="network">)" + draw_edges(drawing, centres);
+  std::string svg = R"(<g class="network">)" + draw_edges(drawing, graph, centres);
   for (std::size_t node = 0; node < boxes.size(); ++node) svg += draw_node(drawing, node, centres[node]);
   const double height = high.y - low.y;
   // The backing hides whatever is zoomed or dragged under the legend.

@@ -3,18 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "bmrfmi/io/markup.hpp"
 #include "bmrfmi/report/page.hpp"
 #include "bmrfmi/report/svg.hpp"
 #include "report/run_figures.hpp"
+#include "report/run_tables.hpp"
 #include "report/validation_section.hpp"
 
 namespace bmrfmi {
 namespace {
-
-constexpr double enriched_q = 0.05;
 
 std::string headline(const RunRecord& record) {
   const std::size_t count = record.modules.size();
@@ -33,7 +31,7 @@ std::string headline(const RunRecord& record) {
 void add_verdict(Page& page, const RunRecord& record) {
   std::string html = element("h3", "", headline(record));
   for (const std::string& sentence : record.summary) html += paragraph(sentence);
-  if (!record.validation.modules.empty()) html += paragraph(validation_summary(record.validation));
+  if (!record.validation.modules.empty()) html += paragraph(validation_summary(record));
   Notes warnings = record.notes;
   warnings.insert(warnings.end(), record.validation_notes.begin(), record.validation_notes.end());
   std::erase_if(warnings, [](const Note& note) { return note.level != Note::Level::warning; });
@@ -48,34 +46,6 @@ void add_verdict(Page& page, const RunRecord& record) {
        {fmt::format("{} of {}", passing, record.seeds.size()), "subnetworks pass"},
        {std::to_string(std::ranges::count(record.genes, true, &GeneRecord::selected)), "genes selected"},
        {std::to_string(record.genes.size()), "genes analysed"}}));
-}
-
-GeneSet most_confident_first(const RunRecord& record, GeneSet genes) {
-  std::ranges::stable_sort(genes, std::greater{}, [&](GeneId gene) {
-    return std::pair(record.genes[gene].confidence, record.genes[gene].z);
-  });
-  return genes;
-}
-
-std::string module_table(const RunRecord& record) {
-  const bool has_sets = record.gene_sets_tested > 0;
-  std::vector<std::string> columns{"Module",     "Exemplar seed", "Subnetworks",         "Genes",
-                                   "Adjusted p", "Wiring p",      "Most confident genes"};
-  if (has_sets) columns.emplace_back("Most enriched gene set");
-  HtmlTable table(columns, false);
-  for (std::size_t index = 0; index < record.modules.size(); ++index) {
-    const ModuleRecord& module = record.modules[index];
-    GeneSet leaders = most_confident_first(record, module.genes);
-    leaders.resize(std::min<std::size_t>(leaders.size(), 4));
-    std::vector<Cell> cells{module_cell(index),         record.genes[module.exemplar].name,
-                            module.subnetworks,         module.genes.size(),
-                            module.p_adjusted,          module.p_wiring,
-                            record.names(leaders, ", ")};
-    const bool is_enriched = !module.pathways.empty() && module.pathways.front().q_value <= enriched_q;
-    if (has_sets) cells.emplace_back(is_enriched ? module.pathways.front().name : "");
-    table.row(cells);
-  }
-  return table.html();
 }
 
 void add_networks(Page& page, const RunRecord& record, std::span<const ModuleRecord> modules,
@@ -110,10 +80,24 @@ void add_networks(Page& page, const RunRecord& record, std::span<const ModuleRec
   page.add(element("div", "tabs", panels));
 }
 
+std::string overlap_in_words(const RunRecord& record) {
+  const auto genes_in = [&](std::size_t least_modules) {
+    return std::ranges::count_if(
+        record.genes, [&](const GeneRecord& gene) { return gene.modules.size() >= least_modules; });
+  };
+  if (genes_in(2) == 0) return "";
+  return paragraph(
+      fmt::format(
+          "The modules overlap, so they are not independent findings: together they hold {} genes, with {} "
+          "in more than one. A module's own genes are confident ones that few other modules hold.",
+          genes_in(1), genes_in(2)),
+      "hint");
+}
+
 void add_modules(Page& page, const RunRecord& record) {
   if (!record.modules.empty()) {
     page.section("Modules");
-    page.add(module_table(record));
+    page.add(overlap_in_words(record) + module_table(record));
     add_networks(page, record, record.modules, "module");
   } else if (!record.candidates.empty()) {
     page.section("Best candidates");
@@ -130,46 +114,23 @@ void add_genes(Page& page, const RunRecord& record) {
       "Confidence is how often the search picked a gene on resampled data; a gene that is picked as often on "
       "shuffled labels owes that to its place in the network. Only q controls the error for a single gene.",
       "hint"));
-  GeneSet order(record.genes.size());
-  for (GeneId gene = 0; gene < order.size(); ++gene) order[gene] = gene;
-  HtmlTable table(
-      {"Gene", "Selected", "Confidence", "On shuffled labels", "log2 fold change", "z", "p", "q", "Modules"});
-  for (const GeneId id : most_confident_first(record, order)) {
-    const GeneRecord& gene = record.genes[id];
-    table.row({gene.name, gene.selected ? "yes" : "no", gene.confidence, gene.null_confidence,
-               gene.log2_fold_change, gene.z, gene.p_value, gene.q_value, gene.modules});
-  }
-  page.add(table.html());
+  page.add(gene_table(record));
 }
 
 void add_pathways(Page& page, const RunRecord& record) {
   if (record.gene_sets_tested == 0 || record.modules.empty()) return;
   page.section("Pathways");
-  constexpr std::size_t most_per_module = 25;
-  std::vector<std::pair<std::size_t, const PathwayRecord*>> rows;
-  for (std::size_t module = 0; module < record.modules.size(); ++module) {
-    const std::vector<PathwayRecord>& pathways = record.modules[module].pathways;
-    for (std::size_t rank = 0; rank < std::min(most_per_module, pathways.size()); ++rank) {
-      if (pathways[rank].q_value <= enriched_q) rows.emplace_back(module, &pathways[rank]);
-    }
-  }
-  if (rows.empty()) {
+  if (std::ranges::none_of(record.modules, is_enriched)) {
     return page.add(paragraph(fmt::format("None of the {} gene sets is enriched in a module at q ≤ {}.",
                                           record.gene_sets_tested, enriched_q)));
   }
-  page.add(paragraph(fmt::format("Up to {} gene sets per module with q ≤ {}, of {} tested; enrichment.tsv "
-                                 "has the rest. Interacting proteins share pathways, so "
-                                 "any connected set of genes tends to be enriched in some: read these as a "
-                                 "description of a module, not as evidence for it.",
-                                 most_per_module, enriched_q, record.gene_sets_tested),
-                     "hint"));
-  std::ranges::stable_sort(rows, {}, [](const auto& row) { return row.second->q_value; });
-  HtmlTable table({"Module", "Gene set", "Overlap", "Set size", "p", "q", "Genes"});
-  for (const auto& [module, set] : rows) {
-    table.row({module_cell(module), set->name, set->overlap.size(), set->size, set->p_value, set->q_value,
-               record.names(set->overlap, ", ")});
-  }
-  page.add(table.html());
+  page.add(paragraph(
+      fmt::format("The gene sets with q ≤ {}, of {} tested, each with its best module; enrichment.tsv has "
+                  "the rest. Interacting proteins share pathways, so any connected set of genes tends to be "
+                  "enriched in some: read these as a description of a module, not as evidence for it.",
+                  enriched_q, record.gene_sets_tested),
+      "hint"));
+  page.add(pathway_table(record));
 }
 
 void add_significance(Page& page, const RunRecord& record) {
@@ -186,14 +147,7 @@ void add_significance(Page& page, const RunRecord& record) {
                     "How often each gene is picked. Genes near the diagonal are picked whatever the labels.");
     page.add(element("div", "row", figures));
   }
-  HtmlTable table(
-      {"Seed", "Genes", "Normalised score", "Statistic", "p", "Adjusted p", "Wiring p", "Module"});
-  for (const SeedRecord& seed : record.seeds) {
-    table.row({record.genes[seed.seed].name, seed.size, seed.score_norm, seed.statistic, seed.p_value,
-               seed.p_adjusted, seed.p_wiring,
-               seed.module > 0 ? module_cell(seed.module - 1) : Cell(not_available)});
-  }
-  page.add(table.html());
+  page.add(seed_table(record));
 }
 
 void add_input_and_methods(Page& page, const RunRecord& record) {

@@ -9,6 +9,7 @@
 #include "bmrfmi/report/run_report.hpp"
 #include "bmrfmi/report/svg.hpp"
 #include "report/run_figures.hpp"
+#include "report/run_tables.hpp"
 
 namespace bmrfmi {
 namespace {
@@ -30,18 +31,21 @@ std::string survival_in_words(const ModuleValidation& module) {
 
 }  // namespace
 
-std::string validation_summary(const Validation& validation) {
+std::string validation_summary(const RunRecord& record) {
+  const Validation& validation = record.validation;
   if (validation.modules.empty()) return "";
   const auto best = std::ranges::max_element(validation.modules, {}, [](const ModuleValidation& module) {
     return module.genes_used > 0 ? module.tuning.cv_auc : -1;
   });
   if (best->genes_used == 0)
     return "No module could be validated: the second cohort measures none of their genes.";
-  std::string text = fmt::format("Module {} classifies best in cross-validation (AUC {:.2f})",
-                                 best - validation.modules.begin() + 1, best->tuning.cv_auc);
-  text += validation.is_independent
-              ? fmt::format(" and reaches an AUC of {:.2f} on the independent cohort.", best->test_auc)
-              : ".";
+  const std::size_t index = best - validation.modules.begin();
+  std::string text = fmt::format("Module {} classifies best in cross-validation (AUC {:.2f}).", index + 1,
+                                 best->tuning.cv_auc);
+  if (validation.is_independent) {
+    text += fmt::format(" On the independent cohort, which measures {} of its {} genes, its AUC is {:.2f}.",
+                        best->genes_used, record.modules[index].genes.size(), best->test_auc);
+  }
   const bool has_survival = !validation.outcomes.time.empty();
   if (has_survival) text.append(" ").append(survival_in_words(*best));
   if (!std::isnan(best->random_p)) {
@@ -61,18 +65,16 @@ void add_validation_section(Page& page, const RunRecord& record) {
   const Validation& validation = record.validation;
   if (validation.modules.empty()) return;
   page.section("Validation");
-  page.add(
-      validation.is_independent
-          ? paragraph(fmt::format(
-                "A netSVM classifier for each module was trained on the discovery cohort and applied to {} "
-                "independent samples. The cross-validated AUC is optimistic, because the module was chosen "
-                "on those "
-                "labels; only the independent cohort is a test. The p-values are not adjusted for the number "
-                "of modules.",
-                validation.outcomes.samples.size()))
-          : element("div", "verdict caution",
-                    paragraph("These figures are optimistic. Without a second cohort, each module is judged "
-                              "on the samples that it was chosen on.")));
+  page.add(validation.is_independent
+               ? paragraph(fmt::format(
+                     "A netSVM classifier for each module was trained on the discovery cohort and applied to "
+                     "{} independent samples. The cross-validated AUC is optimistic, because the module was "
+                     "chosen on those labels; only the independent cohort is a test. The p-values are not "
+                     "adjusted for the number of modules.",
+                     validation.outcomes.samples.size()))
+               : element("div", "verdict caution",
+                         paragraph("These figures are optimistic. Without a second cohort, each module is "
+                                   "judged on the samples that it was chosen on.")));
   HtmlTable table({"Module", "Genes used", "λ", "C", "Cross-validated AUC", "Independent AUC", "Hazard ratio",
                    "95% interval", "Log-rank p", "p against random sets"},
                   false);
@@ -108,9 +110,8 @@ std::string validation_methods(const Validation& validation) {
   if (validation.modules.empty()) return "";
   std::string text = fmt::format(
       " A network-constrained support vector machine (netSVM) with class-balanced costs was trained on each "
-      "module, with genes "
-      "standardised within each cohort; λ ({}) and C ({}) were chosen by stratified {}-fold "
-      "cross-validation.",
+      "module, with genes standardised within each cohort; λ ({}) and C ({}) were chosen by stratified "
+      "{}-fold cross-validation.",
       fmt::join(net_svm_lambdas, ", "), fmt::join(net_svm_costs, ", "), fold_count);
   text += validation.is_independent
               ? fmt::format(

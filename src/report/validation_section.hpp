@@ -15,14 +15,4 @@ std::string validation_figures(Page& page, const RunRecord& record, std::size_t 
 
 std::string validation_methods(const Validation& validation);
 
-/// Modules beyond this many are listed but not drawn, to keep the page quick.
-inline constexpr std::size_t most_drawn_modules = 100;
-
-/// The module's number, linked to its drawing.
-inline Cell module_cell(std::size_t module) {
-  Cell cell(module + 1);
-  if (module < most_drawn_modules) cell.html = Cell::link(cell.html, "#module_" + cell.html).html;
-  return cell;
-}
-
 }  // namespace bmrfmi

@@ -25,9 +25,11 @@ std::size_t padded(std::size_t count) {
 std::vector<double> factorise_penalty(const Graph& graph, double lambda) {
   const std::size_t size = graph.gene_count();
   std::vector<double> matrix(size * size);
-  for (GeneId gene = 0; gene < size; ++gene) matrix[gene * size + gene] = graph.degree(gene) > 0 ? 1 + lambda : 1;
+  for (GeneId gene = 0; gene < size; ++gene)
+    matrix[gene * size + gene] = graph.degree(gene) > 0 ? 1 + lambda : 1;
   for (const auto [first, second] : graph.edges()) {
-    matrix[first * size + second] = -lambda / std::sqrt(static_cast<double>(graph.degree(first) * graph.degree(second)));
+    matrix[first * size + second] =
+        -lambda / std::sqrt(static_cast<double>(graph.degree(first) * graph.degree(second)));
   }
   for (std::size_t pivot = 0; pivot < size; ++pivot) {
     double* pivot_row = &matrix[pivot * size];
@@ -36,7 +38,8 @@ std::vector<double> factorise_penalty(const Graph& graph, double lambda) {
     for (std::size_t row = pivot + 1; row < size; ++row) {
       const double share = pivot_row[row];
       if (share == 0) continue;
-      for (std::size_t column = row; column < size; ++column) matrix[row * size + column] -= share * pivot_row[column];
+      for (std::size_t column = row; column < size; ++column)
+        matrix[row * size + column] -= share * pivot_row[column];
     }
   }
   return matrix;
@@ -47,23 +50,27 @@ void solve_penalty(const std::vector<double>& factor, std::vector<double>& value
   const std::size_t size = values.size();
   for (std::size_t row = 0; row < size; ++row) {
     const double solved = values[row] /= factor[row * size + row];
-    for (std::size_t column = row + 1; column < size; ++column) values[column] -= factor[row * size + column] * solved;
+    for (std::size_t column = row + 1; column < size; ++column)
+      values[column] -= factor[row * size + column] * solved;
   }
   for (std::size_t row = size; row-- > 0;) {
-    for (std::size_t column = row + 1; column < size; ++column) values[row] -= factor[row * size + column] * values[column];
+    for (std::size_t column = row + 1; column < size; ++column)
+      values[row] -= factor[row * size + column] * values[column];
     values[row] /= factor[row * size + row];
   }
 }
 
 /// inverse(U') X in padded rows. Single precision is all that libsvm keeps of a kernel.
-std::vector<float> change_variables(const std::vector<double>& factor, const Expression& expression, const GeneSet& genes) {
+std::vector<float> change_variables(const std::vector<double>& factor, const Expression& expression,
+                                    const GeneSet& genes) {
   const std::size_t stride = padded(expression.samples.size());
   std::vector<float> rows(genes.size() * stride);
   std::vector<float> weights;
   for (std::size_t gene = 0; gene < genes.size(); ++gene) {
     const double diagonal = factor[gene * genes.size() + gene];
     const std::span<float> row(&rows[gene * stride], stride);
-    std::ranges::transform(expression.row(genes[gene]), row.begin(), [&](double value) { return static_cast<float>(value / diagonal); });
+    std::ranges::transform(expression.row(genes[gene]), row.begin(),
+                           [&](double value) { return static_cast<float>(value / diagonal); });
     weights.resize(gene);
     for (std::size_t earlier = 0; earlier < gene; ++earlier) {
       weights[earlier] = static_cast<float>(-factor[earlier * genes.size() + gene] / diagonal);
@@ -113,7 +120,8 @@ NetSvm::NetSvm(const Expression& expression, const Graph& network, GeneSet sorte
 
 NetSvm::~NetSvm() = default;
 
-LinearModel NetSvm::train(std::span<const std::size_t> samples, std::span<const std::uint8_t> is_case, double cost) const {
+LinearModel NetSvm::train(std::span<const std::size_t> samples, std::span<const std::uint8_t> is_case,
+                          double cost, double tolerance) const {
   std::vector<double> labels;
   std::vector<svm_node*> rows;
   for (const std::size_t sample : samples) {
@@ -129,7 +137,7 @@ LinearModel NetSvm::train(std::span<const std::size_t> samples, std::span<const 
   settings.svm_type = C_SVC;
   settings.kernel_type = PRECOMPUTED;
   settings.cache_size = 100;
-  settings.eps = 1e-3;
+  settings.eps = tolerance;
   settings.C = cost;
   settings.nr_weight = 2;
   settings.weight_label = classes.data();
@@ -157,7 +165,8 @@ std::vector<double> LinearModel::decide(const Expression& expression) const {
   for (std::size_t gene = 0; gene < genes.size(); ++gene) {
     const std::span<const double> values = expression.row(genes[gene]);
     const double weight = weights[gene];
-    for (std::size_t sample = 0; sample < values.size(); ++sample) decisions[sample] += weight * values[sample];
+    for (std::size_t sample = 0; sample < values.size(); ++sample)
+      decisions[sample] += weight * values[sample];
   }
   return decisions;
 }

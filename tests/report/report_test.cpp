@@ -26,8 +26,15 @@ RunRecord hostile_record() {
   record.modules.resize(2);
   for (GeneId gene = 0; gene < 303; ++gene) {
     const double p_value = gene == 17 ? 3e-20 : 0.001 * (gene + 1);
-    record.genes.push_back({fmt::format("G{}", gene), gene % 5 - 2.0, p_value, p_value, 1, gene % 10 / 10.0,
-                            0.1, gene % 2 == 0, "1"});
+    record.genes.push_back({fmt::format("G{}", gene),
+                            gene % 5 - 2.0,
+                            p_value,
+                            p_value,
+                            1,
+                            gene % 10 / 10.0,
+                            0.1,
+                            gene % 2 == 0,
+                            {gene / 300 + 1}});
     ModuleRecord& module = record.modules[gene / 300];
     const GeneId position = gene % 300;
     module.genes.push_back(gene);

@@ -22,8 +22,8 @@ struct GeneRecord {
   double confidence = 0;
   double null_confidence = 0;
   bool selected = false;
-  /// As the tables write them: 1,4.
-  std::string modules;
+  /// Numbered from 1, in increasing order.
+  std::vector<std::size_t> modules;
 
   BMRFMI_FIELDS(name, log2_fold_change, p_value, q_value, z, confidence, null_confidence, selected, modules)
 };

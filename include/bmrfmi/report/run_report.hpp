@@ -11,6 +11,6 @@ namespace bmrfmi {
 void write_run_report(const RunRecord& record, const std::filesystem::path& run_folder);
 
 /// How the module with the best cross-validated AUC did, in words. Empty without a validation.
-std::string validation_summary(const Validation& validation);
+std::string validation_summary(const RunRecord& record);
 
 }  // namespace bmrfmi

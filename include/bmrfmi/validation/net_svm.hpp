@@ -1,5 +1,6 @@
-// netSVM (Chen et al. 2011): minimise 1/2 b'(I + lambda L)b + C sum(hinge), where L is the normalised Laplacian
-// of the genes' network. With I + lambda L = U'U that is a linear SVM on inverse(U') x, which libsvm solves.
+// netSVM (Chen et al. 2011): minimise 1/2 b'(I + lambda L)b + C sum(hinge), where L is the normalised
+// Laplacian of the genes' network. With I + lambda L = U'U that is a linear SVM on inverse(U') x, which
+// libsvm solves.
 #pragma once
 
 #include <cstdint>
@@ -21,15 +22,18 @@ struct LinearModel {
   std::vector<double> decide(const Expression& expression) const;
 };
 
-/// Holds the kernel of one gene set and lambda, which all folds and costs share. `expression` must outlive it.
+/// Holds the kernel of one gene set and lambda, which all folds and costs share. `expression` must outlive
+/// it.
 class NetSvm {
  public:
   NetSvm(const Expression& expression, const Graph& network, GeneSet sorted_genes, double lambda);
   ~NetSvm();
 
   /// Trains on `samples`, which hold both classes. Each class bears half of the total cost, however few its
-  /// samples. `is_case` covers all of the expression's samples.
-  LinearModel train(std::span<const std::size_t> samples, std::span<const std::uint8_t> is_case, double cost) const;
+  /// samples. `is_case` covers all of the expression's samples. `tolerance` is libsvm's, in units of the
+  /// margin.
+  LinearModel train(std::span<const std::size_t> samples, std::span<const std::uint8_t> is_case, double cost,
+                    double tolerance = 1e-3) const;
 
  private:
   struct Kernel;

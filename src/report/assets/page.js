@@ -15,7 +15,7 @@ function addBox(className) {
 // Only the rows on show are in the document, which keeps a table of every gene quick.
 // Returns a function that filters the rows by the search text.
 function setUpTable(box) {
-  const pageSize = 15;
+  const pageSize = 10;
   const body = box.querySelector("tbody");
   const rows = all("tr", body).map((row) => ({ row, cells: [...row.cells].map((cell) => cell.textContent.trim()) }));
   const footer = box.appendChild(addBox("hint"));
@@ -29,7 +29,7 @@ function setUpTable(box) {
     body.replaceChildren(...matches.slice(0, limit).map(({ row }) => row));
     const matching = query ? ` that match "${searchBox.value.trim()}"` : "";
     footer.textContent = query || rows.length > pageSize ? `${body.rows.length} of ${matches.length} rows${matching}` : "";
-    if (matches.length > limit) addButton(footer, "Show more", () => { limit *= 4; show(); });
+    if (matches.length > limit) addButton(footer, "Show more", () => { limit *= 5; show(); });
   }
 
   const byText = new Intl.Collator("en", { numeric: true }).compare;
