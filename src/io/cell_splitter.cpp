@@ -9,19 +9,20 @@
 namespace bmrfmi {
 namespace {
 
-/// How many lines agree on a number of cells; 0 unless the separator divides at least half of the lines.
-std::size_t agreement(std::span<const std::string_view> lines, char separator) {
+/// How many lines agree on a number of cells, and that number. Zeros unless at least half the lines are
+/// divided.
+std::pair<std::size_t, std::size_t> agreement(std::span<const std::string_view> lines, char separator) {
   CellSplitter splitter(separator);
   std::map<std::size_t, std::size_t> lines_by_width;
   std::size_t divided = 0;
-  std::size_t most = 0;
+  std::pair<std::size_t, std::size_t> best;
   for (const std::string_view line : lines) {
     const std::size_t width = splitter.split(line).size();
     if (width < 2) continue;
     ++divided;
-    most = std::max(most, ++lines_by_width[width]);
+    best = std::max(best, {++lines_by_width[width], width});
   }
-  return 2 * divided >= lines.size() ? most : 0;
+  return 2 * divided >= lines.size() ? best : decltype(best)();
 }
 
 }  // namespace
@@ -33,8 +34,7 @@ std::span<const std::string_view> CellSplitter::split(std::string_view line) {
   // Cells point into it, so it must not move.
   if (unquoted_.capacity() < line.size()) unquoted_.reserve(line.size());
   if (separator_ == ' ') line = trimmed(line);
-  const bool has_odd_spacing = separator_ == ' ' && (contains(line, "\t") || contains(line, "  "));
-  if (has_odd_spacing || contains(line, "\"")) {
+  if (contains(line, "\"") || (separator_ == ' ' && contains(line, "\t"))) {
     split_any(line);
   } else {
     split_plain(line);
@@ -62,6 +62,7 @@ void CellSplitter::split_plain(std::string_view line) {
       start = ends[i] + 1;
     }
   }
+  if (separator == ' ' && cells_.size() <= limits::columns) std::erase(cells_, std::string_view());
   cells_.push_back(trimmed(line.substr(start)));
 }
 
@@ -115,12 +116,12 @@ bool CellSplitter::take_quoted(std::string_view& rest) {
 }
 
 char choose_separator(std::span<const std::string_view> lines) {
-  if (agreement(lines, '\t') > 0) return '\t';
+  if (agreement(lines, '\t').first > 0) return '\t';
   // Decimal commas also divide a semicolon file's lines evenly, so a tie goes to the semicolon.
-  const std::size_t semicolons = agreement(lines, ';');
-  const std::size_t commas = agreement(lines, ',');
-  if (semicolons + commas > 0) return semicolons >= commas ? ';' : ',';
-  return agreement(lines, ' ') > 0 ? ' ' : '\t';
+  const auto semicolons = agreement(lines, ';');
+  const auto commas = agreement(lines, ',');
+  if (semicolons.first + commas.first > 0) return semicolons >= commas ? ';' : ',';
+  return agreement(lines, ' ').first > 0 ? ' ' : '\t';
 }
 
 }  // namespace bmrfmi

@@ -70,7 +70,7 @@ std::string gene_id(std::string_view name) {
 }
 
 std::string loose_key(std::string_view name) {
-  std::string key = folded(name);
+  std::string key(trimmed(folded(name)));
   std::replace_if(
       key.begin(), key.end(), [](unsigned char c) { return c < 0x80 && !std::isalnum(c); }, '.');
   if (key.size() > 1 && key[0] == 'x' && (is_digit(key[1]) || key[1] == '.')) key.erase(0, 1);

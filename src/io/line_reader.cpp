@@ -49,6 +49,12 @@ std::optional<std::string_view> LineReader::peek(std::size_t ahead) {
   return ahead_[ahead];
 }
 
+double LineReader::share_read() const {
+  std::error_code error;
+  const auto size = static_cast<double>(std::filesystem::file_size(file_, error));
+  return error ? 0 : static_cast<double>(gzoffset(stream_.get())) / size;
+}
+
 void LineReader::fail(std::size_t line, std::string_view cause) const {
   throw InputError(fmt::format("{}, line {}: {}", file_, line, cause));
 }

@@ -1,10 +1,14 @@
 #include "bmrfmi/io/matrix_reader.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <set>
 
 #include "bmrfmi/core/error.hpp"
+#include "bmrfmi/io/identifiers.hpp"
 #include "bmrfmi/io/limits.hpp"
 
 namespace bmrfmi {
@@ -27,16 +31,18 @@ struct ColumnContent {
   std::size_t numbers = 0;
   std::size_t texts = 0;
   bool counts_rows = true;
-  bool has_distinct_integers = true;
+  bool has_integer_ids = false;
 
   ColumnContent(const std::vector<Names>& rows, std::size_t column) {
-    std::set<std::string_view> seen;
+    std::set<std::string_view> integers;
+    std::size_t row_number = rows[0][0] == "0" ? 0 : 1;
     for (const Names& row : rows) {
       const std::string_view cell = column < row.size() ? std::string_view(row[column]) : "";
-      counts_rows = counts_rows && cell == std::to_string(seen.size() + (rows[0][0] == "0" ? 0 : 1));
-      has_distinct_integers = seen.insert(cell).second && has_distinct_integers && is_digits(cell);
+      counts_rows = counts_rows && cell == std::to_string(row_number++);
+      if (column == 0 && is_digits(gene_id(cell))) integers.insert(cell);
       if (!is_missing(cell)) ++(looks_like_number(cell) ? numbers : texts);
     }
+    has_integer_ids = 3 * integers.size() > 2 * numbers;
   }
 
   bool is_text() const { return texts > 0 && numbers == 0; }
@@ -49,10 +55,13 @@ std::size_t find_id_column(const TableReader& table) {
   if (first.texts > 0 || (is_id_heading(columns[0]) && !first.counts_rows)) return 0;
   const auto named = std::find_if(columns.begin() + 1, columns.end(), is_id_heading);
   if (named != columns.end()) return named - columns.begin();
-  if (first.has_distinct_integers && !first.counts_rows) return 0;
+  if (first.has_integer_ids && !first.counts_rows) return 0;
   for (std::size_t column = 1; column < columns.size(); ++column) {
     if (ColumnContent(table.preview(), column).is_text()) return column;
   }
+  if (!first.counts_rows)
+    table.heading().fail(table.line_number(), 0,
+                         "the matrix needs a column of names, and this one holds values or nothing");
   return 0;
 }
 
@@ -110,6 +119,19 @@ Sheet read_gct_annotations(TableReader& table, std::size_t count,
   return sheet;
 }
 
+/// Grows straight to the likely final size, in huge pages: page faults would take a third of the time.
+void make_room(std::vector<double>& values, double share_read) {
+  constexpr std::size_t page_bytes = 1 << 21;
+  const double growth = share_read > 0 ? std::clamp(1.2 / share_read, 1.5, 32.0) : 2;
+  std::vector<double> larger;
+  larger.reserve(static_cast<std::size_t>(growth * static_cast<double>(values.capacity())));
+  void* start = larger.data();
+  std::size_t bytes = larger.capacity() * sizeof(double);
+  if (std::align(page_bytes, page_bytes, start, bytes)) madvise(start, bytes, MADV_HUGEPAGE);
+  larger.assign(values.begin(), values.end());
+  values = std::move(larger);
+}
+
 void read_values(TableReader& table, std::size_t id_column, std::span<const std::size_t> value_columns,
                  Expression& matrix) {
   const NumberFormat& numbers = table.heading().numbers;
@@ -120,11 +142,12 @@ void read_values(TableReader& table, std::size_t id_column, std::span<const std:
     table.require_at_most(matrix.genes.size() + 1, limits::rows, "rows");
     table.require_at_most(matrix.values.size() + row.size(), limits::matrix_values, "values");
     matrix.genes.push_back(table.name(id_column));
-    const auto cells = table.cells();
+    numbers.parse(table.cells(), value_columns, row);
     for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i] = numbers.parse(cells[value_columns[i]]);
       if (std::isnan(row[i])) row[i] = table.number(value_columns[i]);
     }
+    if (matrix.values.size() + row.size() > matrix.values.capacity())
+      make_room(matrix.values, table.share_read());
     matrix.values.insert(matrix.values.end(), row.begin(), row.end());
   }
 }

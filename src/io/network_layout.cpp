@@ -139,7 +139,8 @@ std::string_view NetworkLayout::gene(const TableReader& row, std::size_t end) co
 std::string_view NetworkLayout::species(const TableReader& row, std::size_t end) const {
   if (!species_columns) return {};
   const std::string_view cell = row.text((*species_columns)[end]);
-  return format == Format::mitab ? mitab_value(cell, "taxid:") : cell.substr(0, cell.find('.'));
+  return format == Format::mitab ? mitab_value(cell, "taxid:")
+                                 : std::string_view(cell.begin(), std::find(cell.begin(), cell.end(), '.'));
 }
 
 double NetworkLayout::score(const TableReader& row) const {

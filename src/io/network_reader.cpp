@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
 #include <limits>
 #include <map>
-#include <unordered_map>
 
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/io/identifiers.hpp"
 #include "bmrfmi/io/limits.hpp"
+#include "bmrfmi/io/name_numbers.hpp"
 #include "bmrfmi/io/network_layout.hpp"
 #include "bmrfmi/io/table_writer.hpp"
 
@@ -75,7 +74,8 @@ class EdgeCollector {
     if (edges_.empty()) throw InputError(file + " holds no interaction between two proteins of one species");
 
     EdgeList list{{}, take_species(species, notes)};
-    for (const std::string& name : names_) list.names.push_back(gene_id(without_formula_guard(name)));
+    for (const std::string& name : numbers_.names())
+      list.names.push_back(gene_id(without_formula_guard(name)));
     return list;
   }
 
@@ -93,7 +93,7 @@ class EdgeCollector {
     if (entry == edges_.end()) entry = edges_.emplace(species, std::vector<Edge>()).first;
     // Files are sorted by their first gene, so it seldom needs looking up.
     const std::string_view first = layout_.gene(table_, 0);
-    if (names_.empty() || first != names_[last_first_])
+    if (numbers_.names().empty() || first != numbers_.names()[last_first_])
       last_first_ = number_of(first, layout_.gene_columns[0]);
     entry->second.push_back({last_first_, number_of(layout_.gene(table_, 1), layout_.gene_columns[1])});
     for (std::size_t column = 3; layout_.format == Format::sif && column < table_.cells().size(); ++column) {
@@ -104,10 +104,13 @@ class EdgeCollector {
   }
 
   GeneId number_of(std::string_view name, std::size_t column) {
-    if (const auto found = numbers_.find(name); found != numbers_.end()) return found->second;
-    table_.heading().name(name, table_.line_number(), column);
-    table_.require_at_most(names_.size() + 1, limits::rows, "genes");
-    return numbers_.emplace(names_.emplace_back(name), numbers_.size()).first->second;
+    const std::size_t known = numbers_.names().size();
+    const GeneId number = numbers_.number_of(name);
+    if (number == known) {
+      table_.heading().name(name, table_.line_number(), column);
+      table_.require_at_most(known + 1, limits::rows, "genes");
+    }
+    return number;
   }
 
   /// Species share gene symbols, so their edges are never mixed.
@@ -143,8 +146,7 @@ class EdgeCollector {
   const TableReader& table_;
   const NetworkLayout& layout_;
   std::optional<double> min_score_;
-  std::deque<std::string> names_;
-  std::unordered_map<std::string_view, GeneId> numbers_;
+  NameNumbers numbers_;
   GeneId last_first_ = 0;
   /// By species.
   std::map<std::string, std::vector<Edge>, std::less<>> edges_;

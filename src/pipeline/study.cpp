@@ -1,6 +1,7 @@
 #include "bmrfmi/pipeline/study.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/core/reshape.hpp"
@@ -44,16 +45,24 @@ Matches find_rows(const Names& network_genes, const Names& measured, const Cohor
         matched, measured.size(), cohort.expression.files[0].string(), network_genes.size(),
         network.file.string(), describe_ids(measured), describe_ids(network_genes)));
   }
+  std::unordered_set<std::string> measured_keys;
+  for (const std::string& name : measured) measured_keys.insert(loose_key(name));
   Names respelled;
+  Names ambiguous;
   for (std::size_t gene = 0; gene < rows.size(); ++gene) {
-    if (const auto& row = rows[gene]; row && measured[*row] != network_genes[gene])
-      respelled.push_back(measured[*row]);
+    const auto& row = rows[gene];
+    if (row && measured[*row] != network_genes[gene]) respelled.push_back(measured[*row]);
+    if (!row && measured_keys.contains(loose_key(network_genes[gene])))
+      ambiguous.push_back(network_genes[gene]);
   }
   const bool is_low = 2 * matched < std::min(measured.size(), network_genes.size());
   notes.push_back({is_low ? Note::Level::warning : Note::Level::info,
                    fmt::format("{} of the {} measured genes are in the network.", matched, measured.size())});
   note_names(notes, "Genes that match apart from letter case or punctuation, and take the network's spelling",
              respelled);
+  note_names(notes,
+             "Network genes left unmatched, as several names differ only in letter case or punctuation",
+             ambiguous, Note::Level::warning);
   note_names(notes, "Measured genes that the network lacks",
              unmatched_names(measured, match_names(measured, network_genes)));
   note_names(notes, "Network genes that are not measured", unmatched_names(network_genes, rows));

@@ -210,8 +210,10 @@ TEST_F(Inputs, ErrorsGiveThePlaceAndTheCause) {
   }
   use_matrix("gene\tS1\tS2\nESR1\t1,234\t987\nTP53\t12\t2,500\n");
   EXPECT_TRUE(refuses("'1,234' is ambiguous"));
-  use_matrix("gene;S1;S2\nESR1;1.234;987\nTP53;12;2.500\n");
+  use_matrix("gene\tS1\tS2\nESR1\t1.234\t987\nTP53\t12\t2.500\n");
   EXPECT_TRUE(refuses("'1.234' is ambiguous"));
+  use_matrix("S1\tS2\n1.5\t2.5\n3.5\t1\n");
+  EXPECT_TRUE(refuses("needs a column of names"));
   use_matrix("gene\tS1\tS2\n");
   EXPECT_TRUE(refuses("no data rows"));
 }
@@ -250,6 +252,7 @@ TEST_F(Inputs, IdentifiersMatchOnlyWhereTheyAreUnambiguous) {
   edit_matrix("ESR1", "ENSG00000091831.24");
   use_network("ENSG00000091831\tgata3\nENSG00000091831\tTp53\nENSG00000091831\ttp53\n1-Mar\tgata3\n");
   EXPECT_EQ(load().genes(), (Names{"ENSG00000091831", "gata3"}));
+  EXPECT_TRUE(has_note("punctuation: 2 ('Tp53', 'tp53')"));
   EXPECT_TRUE(has_note("match nothing: '1-Mar'"));
 
   use_matrix_of({"X1.a", "X2.a", "X3.a", "X4.a", "X5.a", "X6.a"});

@@ -26,6 +26,9 @@ class LineReader {
   /// Of the line that next() gave last, from 1.
   std::size_t line_number() const { return lines_read_ - ahead_.size(); }
 
+  /// Roughly how much of the file has been read, up to 1; 0 for a pipe.
+  double share_read() const;
+
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 
  private:

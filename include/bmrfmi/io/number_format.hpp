@@ -17,7 +17,8 @@ class NumberFormat {
 
   /// NaN for anything but a finite number or minus infinity.
   double parse(std::string_view text) const;
-  bool is_number(std::string_view text) const;
+  void parse(std::span<const std::string_view> cells, std::span<const std::size_t> columns,
+             std::span<double> values) const;
 
   /// Why parse() refuses the text.
   std::string complaint(std::string_view text) const;

@@ -41,6 +41,7 @@ class TableReader {
   /// Moves to the next row that is neither blank nor a comment.
   bool next();
   std::size_t line_number() const { return line_number_; }
+  double share_read() const { return lines_.share_read(); }
   std::span<const std::string_view> cells() const { return cells_; }
   /// Empty past the end of the row.
   std::string_view text(std::size_t column) const {
