@@ -1,6 +1,8 @@
 #include "bmrfmi/io/cell_splitter.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <map>
 
 #include "bmrfmi/io/limits.hpp"
@@ -46,8 +48,7 @@ std::span<const std::string_view> CellSplitter::split(std::string_view line) {
 void CellSplitter::split_plain(std::string_view line) {
   constexpr std::size_t stretch = 4096;
   const char separator = separator_;
-  ends_.resize(stretch + 1);
-  std::uint32_t* const ends = ends_.data();
+  std::array<std::uint32_t, stretch + 1> ends;
   std::size_t start = 0;
   for (std::size_t at = 0; at < line.size() && cells_.size() <= limits::columns;) {
     std::size_t count = 0;

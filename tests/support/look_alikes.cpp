@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/differential/differential_test.hpp"
@@ -48,10 +49,9 @@ bool loads_with(std::string_view part, std::string_view content) {
 
 }  // namespace bmrfmi::test
 
-/// libFuzzer's entry, for scripts/fuzz. The first byte picks the part that the rest plays.
+/// libFuzzer's entry, for scripts/fuzz.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
-  using namespace bmrfmi::test;
-  if (size > 0)
-    loads_with(file_parts[static_cast<unsigned char>(data[0]) % file_parts.size()], {data + 1, size - 1});
+  const char* part = std::getenv("BMRFMI_FUZZ_PART");
+  bmrfmi::test::loads_with(part ? part : "matrix", {data, size});
   return 0;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,7 +29,6 @@ class CellSplitter {
 
   char separator_;
   std::vector<std::string_view> cells_;
-  std::vector<std::uint32_t> ends_;
   std::string unquoted_;
   bool ends_in_quotes_ = false;
 };

@@ -17,7 +17,7 @@ class NameNumbers {
   const Names& names() const { return names_; }
 
   std::uint32_t number_of(std::string_view name) {
-    if (2 * names_.size() >= slots_.size()) {
+    if (4 * names_.size() >= slots_.size()) {
       slots_.assign(2 * slots_.size(), unused);
       for (std::uint32_t number = 0; number < names_.size(); ++number) slot_of(names_[number]) = number;
     }
@@ -41,7 +41,7 @@ class NameNumbers {
 
   Names names_;
   /// A power of two of them.
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1 << 16, unused);
+  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(64, unused);
 };
 
 }  // namespace bmrfmi
