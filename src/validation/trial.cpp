@@ -10,7 +10,7 @@
 namespace bmrfmi {
 namespace {
 
-/// Cross-validation only ranks samples, and a rough solution does that as well in half the time.
+/// Cross-validation only ranks samples, which a rougher and quicker solution does as well.
 constexpr double ranking_tolerance = 0.05;
 
 bool varies(std::span<const double> values) {
