@@ -1,5 +1,6 @@
-// One byte lane per partner gene. The samples in each of x's bins are counted by y's bin with comparisons,
-// and byte shuffles look up c log c, so no table of counts is ever written.
+// One byte lane per partner gene y. Within each of x's bins, a sample that shares y's bin with t earlier ones
+// adds f(t + 1) - f(t) to the sum of f(c) = c log c over the cells. Comparisons give t and byte shuffles look
+// the step up, so no table of counts is ever written.
 #include <hwy/aligned_allocator.h>
 
 #include <bit>
@@ -32,7 +33,7 @@ using Tag = hn::CappedTag<std::uint8_t, 64>;
 using WideTag = hn::Repartition<std::uint16_t, Tag>;
 using Vector = hn::Vec<Tag>;
 constexpr std::size_t lanes = hn::MaxLanes(Tag());
-/// y's bins that are counted in one pass.
+/// The counts that are taken in one pass over the samples.
 constexpr std::size_t group = 4;
 constexpr std::size_t byte_limit = 255;
 constexpr std::size_t table_size = 16;
@@ -71,9 +72,9 @@ class Panel {
       terms_[lane] = estimator.sum_of_terms(estimator.bin_sizes(gene));
     }
     for (std::size_t plane = 0; plane < planes; ++plane) {
-      for (std::size_t count = 0; count < table_size; ++count) {
-        tables_[plane][count] =
-            static_cast<std::uint8_t>(static_cast<std::uint32_t>(estimator.term(count)) >> (8 * plane));
+      for (std::size_t earlier = 0; earlier < table_size; ++earlier) {
+        tables_[plane][earlier] =
+            static_cast<std::uint8_t>(static_cast<std::uint32_t>(step(earlier)) >> (8 * plane));
       }
     }
   }
@@ -83,11 +84,12 @@ class Panel {
     ByteSums sums;
     const std::uint32_t* offsets = x.offsets.data();
     for (const std::size_t size : x.bin_sizes) {
-      if (sums.added + bin_count_ > byte_limit) sums.move_to(cells);
-      if (size > byte_limit)
+      if (size > std::min(4 * bin_count_, byte_limit)) {
         add_large_bin({offsets, size}, cells);
-      else
+      } else {
+        if (sums.added + size > byte_limit) sums.move_to(cells);
         add_bin({offsets, size}, sums, cells);
+      }
       offsets += size;
     }
     sums.move_to(cells);
@@ -120,43 +122,64 @@ class Panel {
     }
   };
 
-  /// How many of at most 255 samples fall in each of a group of y's bins.
-  HWY_INLINE void count(std::span<const std::uint32_t> offsets, std::size_t first_bin,
-                        Vector (&counts)[group]) const {
-    Vector bins[group];
-    for (std::size_t member = 0; member < group; ++member) {
-      bins[member] = hn::Set(Tag(), static_cast<std::uint8_t>(first_bin + member));
-      counts[member] = hn::Zero(Tag());
-    }
+  double step(std::size_t earlier) const { return estimator_.term(earlier + 1) - estimator_.term(earlier); }
+
+  HWY_INLINE Vector bins_at(std::uint32_t offset) const { return hn::Load(Tag(), bins_.get() + offset); }
+
+  static HWY_INLINE void count_if_equal(Vector a, Vector b, Vector& count) {
+    count = hn::Sub(count, hn::VecFromMask(Tag(), hn::Eq(a, b)));
+  }
+
+  /// Counts the samples that fall in each of `bins`.
+  template <std::size_t Count>
+  HWY_INLINE void count(std::span<const std::uint32_t> offsets, const Vector (&bins)[Count],
+                        Vector (&counts)[Count]) const {
     for (const std::uint32_t offset : offsets) {
-      const Vector y = hn::Load(Tag(), bins_.get() + offset);
-      for (std::size_t member = 0; member < group; ++member)
-        counts[member] = hn::Sub(counts[member], hn::VecFromMask(Tag(), hn::Eq(y, bins[member])));
+      for (std::size_t member = 0; member < Count; ++member)
+        count_if_equal(bins_at(offset), bins[member], counts[member]);
     }
   }
 
   HWY_INLINE void add_bin(std::span<const std::uint32_t> offsets, ByteSums& sums,
                           double (&cells)[lanes]) const {
-    for (std::size_t bin = 0; bin < bin_count_; bin += group) {
-      Vector counts[group];
-      count(offsets, bin, counts);
-      if (HWY_UNLIKELY(any_is_large(hn::Or(hn::Or(counts[0], counts[1]), hn::Or(counts[2], counts[3]))))) {
-        for (Vector& cell : counts) cell = take_large_counts(cell, cells);
-      }
-      for (std::size_t plane = 0; plane < planes; ++plane) {
-        const Vector table = hn::LoadDup128(Tag(), tables_[plane]);
-        for (const Vector cell : counts) sums.add(plane, hn::TableLookupBytes(table, cell));
+    // The first sample adds nothing.
+    std::size_t first = 1;
+    for (; first + group <= offsets.size(); first += group)
+      add_samples<group>(offsets.first(first + group), sums, cells);
+    for (; first < offsets.size(); ++first) add_samples<1>(offsets.first(first + 1), sums, cells);
+    sums.added += offsets.size();
+  }
+
+  /// Adds the steps of the last `Count` samples.
+  template <std::size_t Count>
+  HWY_INLINE void add_samples(std::span<const std::uint32_t> offsets, ByteSums& sums,
+                              double (&cells)[lanes]) const {
+    Vector bins[Count];
+    Vector earlier[Count] = {};
+    for (std::size_t member = 0; member < Count; ++member) {
+      bins[member] = bins_at(offsets.last(Count)[member]);
+      for (std::size_t other = 0; other < member; ++other)
+        count_if_equal(bins[other], bins[member], earlier[member]);
+    }
+    count(offsets.first(offsets.size() - Count), bins, earlier);
+    if (offsets.size() > table_size) {
+      Vector any = earlier[0];
+      for (const Vector each : earlier) any = hn::Or(any, each);
+      if (HWY_UNLIKELY(!hn::AllTrue(Tag(), is_small(any)))) {
+        for (Vector& each : earlier) each = take_large_counts(each, cells);
       }
     }
-    sums.added += bin_count_;
+    for (std::size_t plane = 0; plane < planes; ++plane) {
+      const Vector table = hn::LoadDup128(Tag(), tables_[plane]);
+      for (const Vector each : earlier) sums.add(plane, hn::TableLookupBytes(table, each));
+    }
   }
 
   static HWY_INLINE auto is_small(Vector counts) {
     return hn::Eq(hn::And(counts, hn::Set(Tag(), 0xf0)), hn::Zero(Tag()));
   }
-  static HWY_INLINE bool any_is_large(Vector counts) { return !hn::AllTrue(Tag(), is_small(counts)); }
 
-  /// Adds the terms that the tables lack, and returns the other counts.
+  /// Adds the steps that the tables lack, and returns the other counts.
   HWY_INLINE Vector take_large_counts(Vector counts, double (&cells)[lanes]) const {
     std::uint8_t values[lanes];
     hn::StoreU(counts, Tag(), values);
@@ -164,17 +187,21 @@ class Panel {
     hn::StoreMaskBits(Tag(), hn::Not(is_small(counts)), flags);
     for (auto large = std::bit_cast<std::uint64_t>(flags); large != 0; large &= large - 1) {
       const int lane = std::countr_zero(large);
-      cells[lane] += estimator_.term(values[lane]);
+      cells[lane] += step(values[lane]);
     }
     return hn::IfThenElseZero(is_small(counts), counts);
   }
 
+  /// Ties can fill a bin so far that it is cheaper to count each of y's bins.
   void add_large_bin(std::span<const std::uint32_t> offsets, double (&cells)[lanes]) const {
     for (std::size_t bin = 0; bin < bin_count_; bin += group) {
+      Vector bins[group];
+      for (std::size_t member = 0; member < group; ++member)
+        bins[member] = hn::Set(Tag(), static_cast<std::uint8_t>(bin + member));
       std::uint32_t totals[group][lanes] = {};
       for (std::size_t first = 0; first < offsets.size(); first += byte_limit) {
-        Vector counts[group];
-        count(offsets.subspan(first, std::min(byte_limit, offsets.size() - first)), bin, counts);
+        Vector counts[group] = {};
+        count(offsets.subspan(first, std::min(byte_limit, offsets.size() - first)), bins, counts);
         for (std::size_t member = 0; member < group; ++member) {
           std::uint8_t values[lanes];
           hn::StoreU(counts[member], Tag(), values);

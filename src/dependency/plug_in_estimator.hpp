@@ -14,14 +14,14 @@ namespace bmrfmi {
 /// f is rounded to a multiple of 2^-18, which makes every sum exact in any order and moves MI by under 3e-6.
 class PlugInEstimator {
  public:
-  /// f of a count below 16 fits in three bytes.
+  /// The difference of two successive terms fits in three bytes.
   static constexpr double fixed_point_one = 0x1p18;
 
   explicit PlugInEstimator(const Profiles& profiles)
       : profiles_(profiles),
         scale_(1 / (fixed_point_one * static_cast<double>(profiles.samples))),
         terms_(1) {
-    for (std::size_t count = 1; count <= std::max<std::size_t>(profiles.samples, 15); ++count) {
+    for (std::size_t count = 1; count <= std::max<std::size_t>(profiles.samples, 16); ++count) {
       const auto c = static_cast<double>(count);
       terms_.push_back(std::rint(c * portable_log(c) * fixed_point_one));
     }
