@@ -1,6 +1,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -16,8 +17,6 @@ constexpr double least_spread = 1e-4;
 
 class GenePreparer {
  public:
-  explicit GenePreparer(std::size_t samples) : keys_(samples) {}
-
   KnnGene operator()(const std::string& name, std::span<const double> values) {
     KnnGene gene;
     if (!varies(values)) return gene;
@@ -34,18 +33,52 @@ class GenePreparer {
     const std::size_t size = values_.size();
     const auto count = static_cast<double>(size);
     spread_ = spread_of(values_);
-    const double lowest = *std::min_element(values_.begin(), values_.end());
-    // No two of n values are more than sqrt(2n) deviations apart.
-    const double scale = (knn_coordinate_limit - 2) / (spread_.deviation * std::sqrt(2 * count));
+    const double middle = knn_coordinate_limit / 2.0;
+    // None of n values is as much as sqrt(n) deviations from their mean.
+    const double scale = middle / (spread_.deviation * std::sqrt(count));
     gene.coordinates.resize(size);
     gene.order.resize(size);
     for (std::size_t sample = 0; sample < size; ++sample) {
-      gene.coordinates[sample] = static_cast<std::int32_t>((values_[sample] - lowest) * scale);
-      keys_[sample] = static_cast<std::uint64_t>(gene.coordinates[sample]) << 32 | sample;
+      gene.coordinates[sample] = static_cast<std::int32_t>(middle + (values_[sample] - spread_.mean) * scale);
     }
-    sorter_(keys_.data(), size, hwy::SortAscending());
-    for (std::size_t rank = 0; rank < size; ++rank)
-      gene.order[rank] = static_cast<std::uint32_t>(keys_[rank]);
+    sort_samples(gene.coordinates, gene.order);
+  }
+
+  /// Sorts 32-bit keys that hold the sample below the leading bits of its coordinate, which is far faster
+  /// than 64-bit ones, and then mends the few places where the other bits matter.
+  void sort_samples(std::span<const std::int32_t> coordinates, std::span<std::uint32_t> order) const {
+    const auto size = static_cast<std::uint32_t>(order.size());
+    const std::uint32_t sample_bits = std::bit_ceil(size) - 1;
+    for (std::uint32_t sample = 0; sample < size; ++sample) {
+      order[sample] = (static_cast<std::uint32_t>(coordinates[sample]) << 1 & ~sample_bits) | sample;
+    }
+    sort_distinct(order);
+    for (std::uint32_t rank = 0; rank < size; ++rank) {
+      const std::uint32_t sample = order[rank] & sample_bits;
+      std::uint32_t place = rank;
+      for (; place > 0 && coordinates[order[place - 1]] > coordinates[sample]; --place)
+        order[place] = order[place - 1];
+      order[place] = sample;
+    }
+  }
+
+  void sort_distinct(std::span<std::uint32_t> keys) const {
+    // The library's sort has a fixed cost, below which it is faster to count the smaller keys.
+    constexpr std::size_t few = 112;
+    if (keys.size() > few) return sorter_(keys.data(), keys.size(), hwy::SortAscending());
+    std::int32_t copies[few];
+    std::fill(std::copy(keys.begin(), keys.end(), copies), copies + few,
+              std::numeric_limits<std::int32_t>::max());
+    for (std::size_t first = 0; first < keys.size(); first += 16) {
+      std::int32_t ranks[16] = {};
+      for (std::size_t other = 0; other < keys.size(); ++other) {
+#pragma GCC unroll 4
+        for (std::size_t lane = 0; lane < 16; ++lane)
+          ranks[lane] += copies[first + lane] > copies[other] ? 1 : 0;
+      }
+      for (std::size_t lane = 0; lane < 16 && first + lane < keys.size(); ++lane)
+        keys[ranks[lane]] = copies[first + lane];
+    }
   }
 
   /// Moves each tied value by less than half the way to the nearest other value. That loses no information,
@@ -88,7 +121,6 @@ class GenePreparer {
   }
 
   hwy::Sorter sorter_;
-  std::vector<std::uint64_t> keys_;
   std::vector<double> values_;
   Spread spread_;
 };
@@ -96,7 +128,7 @@ class GenePreparer {
 }  // namespace
 
 std::vector<KnnGene> prepare_knn_genes(const Expression& expression) {
-  GenePreparer prepare(expression.samples.size());
+  GenePreparer prepare;
   std::vector<KnnGene> genes;
   genes.reserve(expression.genes.size());
   for (std::size_t gene = 0; gene < expression.genes.size(); ++gene) {

@@ -169,6 +169,18 @@ class Nearest {
     store(widest_y, reach_y);
   }
 
+  /// How many of the candidates lie within `reach` along x.
+  HWY_INLINE Vector count_along_x(Vector reach) const {
+    Vector within = hn::Set(Tag(), static_cast<Int>((log_end_ - log_) / (2 * lanes)));
+    for (const Int* log = log_; log != log_end_; log += 2 * batch * lanes) {
+#pragma GCC unroll 8
+      for (std::size_t candidate = 0; candidate < batch; ++candidate) {
+        within = hn::Add(within, hn::VecFromMask(Tag(), hn::Gt(load(log + 2 * candidate * lanes), reach)));
+      }
+    }
+    return within;
+  }
+
  private:
   List list_;
   Int* log_;
