@@ -8,14 +8,165 @@
 #include <numeric>
 #include <utility>
 
-namespace bmrfmi {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pmn/betweenness.cpp"
+#include <hwy/foreach_target.h>  // Must precede highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace bmrfmi::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t lanes = 8;
-constexpr std::size_t sources_per_part = 16 * lanes;
+namespace hn = hwy::HWY_NAMESPACE;
+/// The same on every instruction set, because it decides the order of summation.
+constexpr std::size_t lanes = 16;
 using LaneMask = std::uint32_t;
 
 struct alignas(64) Lanes : std::array<double, lanes> {};
+
+class Search {
+ public:
+  explicit Search(const Graph& graph)
+      : graph_(graph),
+        seen_(graph.gene_count()),
+        arriving_(graph.gene_count()),
+        values_(graph.gene_count()),
+        touched_(graph.gene_count() + 1) {}
+
+  /// Adds each gene's dependency on the sources first, first + 1, ... to `totals`.
+  void run(GeneId first, std::size_t sources, std::vector<double>& totals) {
+    visits_.clear();
+    level_starts_.assign(1, 0);
+    for (GeneId lane = 0; lane < sources; ++lane) {
+      Visit& visit = visits_.emplace_back(Visit{{}, first + lane, LaneMask{1} << lane});
+      visit.value[lane] = 1;
+      mark_seen(visit.gene, visit.mask);
+    }
+    count_paths();
+    clear();
+    for (std::size_t level = level_starts_.size() - 2; level > 0; --level) pass_back(level, totals);
+    clear();
+    for (const GeneId gene : reached_) seen_[gene] = 0;
+    reached_.clear();
+  }
+
+ private:
+  /// A gene, and the lanes in which it lies on one level. `value` means something in those lanes only.
+  struct Visit {
+    Lanes value;
+    GeneId gene;
+    LaneMask mask;
+  };
+
+  std::span<Visit> level_visits(std::size_t level) {
+    return {visits_.data() + level_starts_[level], visits_.data() + level_starts_[level + 1]};
+  }
+
+  /// Values are published a level at a time, so of a gene's neighbours only those on the level before it in
+  /// the sweep have one, and the sum needs no test.
+  /// Inlined, g++ keeps the sums in memory.
+  HWY_NOINLINE Lanes sum_of_neighbours(GeneId gene) const {
+    const hn::CappedTag<double, lanes> tag;
+    constexpr std::size_t width = hn::MaxLanes(tag);
+    constexpr std::size_t parts = lanes / width;
+    hn::Vec<decltype(tag)> sums[parts];
+#pragma GCC unroll 16
+    for (auto& part : sums) part = hn::Zero(tag);
+    for (const GeneId neighbour : graph_.neighbours(gene)) {
+#pragma GCC unroll 16
+      for (std::size_t part = 0; part < parts; ++part)
+        sums[part] = hn::Add(sums[part], hn::Load(tag, &values_[neighbour][part * width]));
+    }
+    Lanes sum;
+#pragma GCC unroll 16
+    for (std::size_t part = 0; part < parts; ++part) hn::Store(sums[part], tag, &sum[part * width]);
+    return sum;
+  }
+
+  void mark_seen(GeneId gene, LaneMask mask) {
+    if (seen_[gene] == 0) reached_.push_back(gene);
+    seen_[gene] |= mask;
+  }
+
+  void publish(std::size_t level) {
+    for (const Visit& visit : level_visits(level)) {
+      for (LaneMask left = visit.mask; left != 0; left &= left - 1) {
+        values_[visit.gene][std::countr_zero(left)] = visit.value[std::countr_zero(left)];
+      }
+    }
+  }
+
+  void count_paths() {
+    for (std::size_t level = 0; level_starts_.back() < visits_.size(); ++level) {
+      level_starts_.push_back(visits_.size());
+      publish(level);
+      std::size_t touched = 0;
+      LaneMask* const arriving = arriving_.data();
+      for (const Visit& visit : level_visits(level)) {
+        const LaneMask mask = visit.mask;
+        for (const GeneId neighbour : graph_.neighbours(visit.gene)) {
+          const LaneMask before = arriving[neighbour];
+          arriving[neighbour] = before | mask;
+          touched_[touched] = neighbour;
+          touched += before == 0 ? 1 : 0;
+        }
+      }
+      for (const GeneId gene : std::span(touched_).first(touched)) {
+        const LaneMask fresh = std::exchange(arriving_[gene], 0) & ~seen_[gene];
+        if (fresh == 0) continue;
+        mark_seen(gene, fresh);
+        visits_.push_back({sum_of_neighbours(gene), gene, fresh});
+      }
+    }
+  }
+
+  /// Turns a level's path counts into (1 + dependency) / paths.
+  void pass_back(std::size_t level, std::vector<double>& totals) {
+    for (Visit& visit : level_visits(level)) {
+      const Lanes beyond = sum_of_neighbours(visit.gene);
+      for (LaneMask left = visit.mask; left != 0; left &= left - 1) {
+        const int lane = std::countr_zero(left);
+        totals[visit.gene] += visit.value[lane] * beyond[lane];
+        visit.value[lane] = 1 / visit.value[lane] + beyond[lane];
+      }
+    }
+    publish(level);
+  }
+
+  void clear() {
+    for (const GeneId gene : reached_) values_[gene].fill(0);
+  }
+
+  const Graph& graph_;
+  std::vector<LaneMask> seen_;
+  std::vector<LaneMask> arriving_;
+  std::vector<Lanes> values_;
+  std::vector<GeneId> touched_;
+  std::vector<GeneId> reached_;
+  std::vector<Visit> visits_;
+  std::vector<std::size_t> level_starts_;
+};
+
+}  // namespace
+
+std::vector<double> sum_dependencies(const Graph& graph, std::size_t begin, std::size_t end) {
+  Search search(graph);
+  std::vector<double> totals(graph.gene_count());
+  for (std::size_t first = begin; first < end; first += lanes)
+    search.run(static_cast<GeneId>(first), std::min(lanes, end - first), totals);
+  return totals;
+}
+
+}  // namespace bmrfmi::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bmrfmi {
+namespace {
+
+constexpr std::size_t sources_per_part = 128;
+
+HWY_EXPORT(sum_dependencies);
 
 /// Breadth first, from the gene of highest degree in each component.
 std::vector<GeneId> linked_genes_by_nearness(const Graph& graph) {
@@ -38,111 +189,6 @@ std::vector<GeneId> linked_genes_by_nearness(const Graph& graph) {
   return order;
 }
 
-class Search {
- public:
-  explicit Search(const Graph& graph)
-      : graph_(graph),
-        seen_(graph.gene_count()),
-        arriving_(graph.gene_count()),
-        values_(graph.gene_count()),
-        touched_(graph.gene_count() + 1) {}
-
-  /// Adds each gene's dependency on the sources first, first + 1, ... to `totals`.
-  void run(GeneId first, std::size_t sources, std::vector<double>& totals) {
-    visits_.clear();
-    level_starts_.assign(1, 0);
-    for (GeneId lane = 0; lane < sources; ++lane) {
-      Visit& visit = visits_.emplace_back(Visit{{}, first + lane, LaneMask{1} << lane});
-      visit.value[lane] = 1;
-      seen_[visit.gene] = visit.mask;
-    }
-    count_paths();
-    clear();
-    for (std::size_t level = level_starts_.size() - 2; level > 0; --level) pass_back(level, totals);
-    clear();
-  }
-
- private:
-  /// A gene, and the lanes in which it lies on one level. `value` means something in those lanes only.
-  struct Visit {
-    Lanes value;
-    GeneId gene;
-    LaneMask mask;
-  };
-
-  std::span<Visit> level_visits(std::size_t level) {
-    return {visits_.data() + level_starts_[level], visits_.data() + level_starts_[level + 1]};
-  }
-
-  /// Values are published a level at a time, so of a gene's neighbours only those on the level before it in
-  /// the sweep have one, and the sum needs no test.
-  Lanes sum_of_neighbours(GeneId gene) const {
-    Lanes sum{};
-    for (const GeneId neighbour : graph_.neighbours(gene)) {
-      for (std::size_t lane = 0; lane < lanes; ++lane) sum[lane] += values_[neighbour][lane];
-    }
-    return sum;
-  }
-
-  void publish(std::size_t level) {
-    for (const Visit& visit : level_visits(level)) {
-      for (LaneMask left = visit.mask; left != 0; left &= left - 1) {
-        values_[visit.gene][std::countr_zero(left)] = visit.value[std::countr_zero(left)];
-      }
-    }
-  }
-
-  void count_paths() {
-    for (std::size_t level = 0; level_starts_.back() < visits_.size(); ++level) {
-      level_starts_.push_back(visits_.size());
-      publish(level);
-      std::size_t touched = 0;
-      for (const Visit& visit : level_visits(level)) {
-        const LaneMask mask = visit.mask;
-        for (const GeneId neighbour : graph_.neighbours(visit.gene)) {
-          touched_[touched] = neighbour;
-          touched += arriving_[neighbour] == 0 ? 1 : 0;
-          arriving_[neighbour] |= mask;
-        }
-      }
-      for (const GeneId gene : std::span(touched_).first(touched)) {
-        const LaneMask fresh = std::exchange(arriving_[gene], 0) & ~seen_[gene];
-        if (fresh == 0) continue;
-        seen_[gene] |= fresh;
-        visits_.push_back({sum_of_neighbours(gene), gene, fresh});
-      }
-    }
-  }
-
-  /// Turns a level's path counts into (1 + dependency) / paths.
-  void pass_back(std::size_t level, std::vector<double>& totals) {
-    for (Visit& visit : level_visits(level)) {
-      const Lanes beyond = sum_of_neighbours(visit.gene);
-      for (LaneMask left = visit.mask; left != 0; left &= left - 1) {
-        const int lane = std::countr_zero(left);
-        totals[visit.gene] += visit.value[lane] * beyond[lane];
-        visit.value[lane] = 1 / visit.value[lane] + beyond[lane];
-      }
-    }
-    publish(level);
-  }
-
-  void clear() {
-    for (const Visit& visit : visits_) {
-      values_[visit.gene] = {};
-      seen_[visit.gene] = 0;
-    }
-  }
-
-  const Graph& graph_;
-  std::vector<LaneMask> seen_;
-  std::vector<LaneMask> arriving_;
-  std::vector<Lanes> values_;
-  std::vector<GeneId> touched_;
-  std::vector<Visit> visits_;
-  std::vector<std::size_t> level_starts_;
-};
-
 }  // namespace
 
 Betweenness::Betweenness(const Graph& graph)
@@ -161,12 +207,9 @@ std::size_t Betweenness::part_count(const Graph& graph) {
 }
 
 std::vector<double> Betweenness::part(std::size_t index) const {
-  Search search(graph_);
-  std::vector<double> totals(genes_.size());
-  const std::size_t end = std::min((index + 1) * sources_per_part, genes_.size());
-  for (std::size_t first = index * sources_per_part; first < end; first += lanes) {
-    search.run(static_cast<GeneId>(first), std::min(lanes, end - first), totals);
-  }
+  const std::size_t begin = index * sources_per_part;
+  const std::vector<double> totals = HWY_DYNAMIC_DISPATCH(sum_dependencies)(
+      graph_, begin, std::min(begin + sources_per_part, genes_.size()));
   // Each pair is met from both of its ends.
   const auto ordered_pairs = static_cast<double>((gene_count_ - 1) * (gene_count_ - 2));
   std::vector<double> shares(gene_count_);
@@ -176,3 +219,4 @@ std::vector<double> Betweenness::part(std::size_t index) const {
 }
 
 }  // namespace bmrfmi
+#endif
