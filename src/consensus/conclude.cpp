@@ -20,9 +20,10 @@ std::vector<SeedFinding> judge_seeds(const SearchProblem& problem, const Tallies
                                      const SignificanceOptions& significance) {
   const PermutationTest wiring =
       test_against(tallies[Draw::observed].statistics, tallies[Draw::shuffle].statistics);
-  const NullModel null = problem.null_model(problem.observed.z);
+  const NullModel null = problem.null_model(problem.observed);
+  const std::vector<double> evidence = problem.evidence(problem.observed);
   const auto score_of = [&](const GeneSet& genes) {
-    return score_subnetwork(problem.network, problem.observed.z, genes, problem.score).score;
+    return score_subnetwork(problem.network, evidence, genes, problem.score).score;
   };
   const auto consensus = [&](Draw draw, std::size_t row, double share) {
     const double least_count = share * static_cast<double>(tallies[draw].replicates()) - rounding;
@@ -74,6 +75,7 @@ std::vector<GeneFinding> describe_genes(const SearchProblem& problem, const Tall
   const auto confidence = mean_frequencies(problem, tallies[Draw::bootstrap], rows);
   const auto null_confidence = mean_frequencies(problem, tallies[Draw::permutation], rows);
   const Differences& observed = problem.observed;
+  const auto evidence = problem.evidence(observed);
   const auto q_values = benjamini_hochberg(observed.p_value);
   std::vector<GeneFinding> genes;
   for (GeneId gene = 0; gene < confidence.size(); ++gene) {
@@ -81,6 +83,7 @@ std::vector<GeneFinding> describe_genes(const SearchProblem& problem, const Tall
                      observed.p_value[gene],
                      q_values[gene],
                      observed.z[gene],
+                     evidence[gene],
                      confidence[gene],
                      null_confidence[gene],
                      false,

@@ -27,12 +27,17 @@ std::uint32_t take_number(ByteView& bytes) {
   }
 }
 
-std::vector<double> draw_z(const SearchProblem& problem, Draw draw, std::uint64_t replicate) {
+Differences draw_differences(const SearchProblem& problem, Draw draw, std::uint64_t replicate) {
   Random random(problem.random_seed, name_of(draw), replicate);
-  if (draw == Draw::bootstrap) return problem.test.bootstrap_z(random);
-  if (draw == Draw::permutation) return problem.test.permuted_z(random);
-  if (draw == Draw::shuffle) return shuffle_by_degree(problem.network.graph, problem.observed.z, random);
-  return problem.observed.z;
+  if (draw == Draw::observed) return problem.observed;
+  if (draw == Draw::bootstrap) return problem.test.bootstrap(random);
+  if (draw == Draw::permutation) return problem.test.permuted(random);
+  Differences shuffled;
+  for (const GeneId donor : shuffle_by_degree(problem.network.graph, random)) {
+    shuffled.z.push_back(problem.observed.z[donor]);
+    shuffled.t.push_back(problem.observed.t[donor]);
+  }
+  return shuffled;
 }
 
 }  // namespace
@@ -55,26 +60,28 @@ void SearchBatch::take_genes(ByteView& bytes, GeneSet& genes) {
   for (GeneId& gene : genes) gene = previous += take_number(bytes);
 }
 
-std::vector<double> shuffle_by_degree(const Graph& graph, std::span<const double> z, Random& random) {
-  GeneSet by_degree(z.size());
+GeneSet shuffle_by_degree(const Graph& graph, Random& random) {
+  const std::size_t count = graph.gene_count();
+  GeneSet by_degree(count);
   std::iota(by_degree.begin(), by_degree.end(), 0);
   std::ranges::stable_sort(by_degree, {}, [&](GeneId gene) { return graph.degree(gene); });
   GeneSet donors = by_degree;
-  for (std::size_t start = 0, end = 0; start < z.size(); start = end) {
+  for (std::size_t start = 0, end = 0; start < count; start = end) {
     end = start + least_genes_per_class;
-    while (end < z.size() && graph.degree(by_degree[end]) == graph.degree(by_degree[end - 1])) ++end;
-    if (end + least_genes_per_class > z.size()) end = z.size();
+    while (end < count && graph.degree(by_degree[end]) == graph.degree(by_degree[end - 1])) ++end;
+    if (end + least_genes_per_class > count) end = count;
     random.shuffle(std::span(donors).subspan(start, end - start));
   }
-  std::vector<double> shuffled(z.size());
-  for (std::size_t rank = 0; rank < z.size(); ++rank) shuffled[by_degree[rank]] = z[donors[rank]];
+  GeneSet shuffled(count);
+  for (std::size_t rank = 0; rank < count; ++rank) shuffled[by_degree[rank]] = donors[rank];
   return shuffled;
 }
 
 SearchBatch search_replicate(const SearchProblem& problem, Draw draw, std::uint64_t replicate,
                              std::span<const Region> regions) {
-  const std::vector<double> z = draw_z(problem, draw, replicate);
-  const NullModel null = problem.null_model(z);
+  const Differences differences = draw_differences(problem, draw, replicate);
+  const std::vector<double> z = problem.evidence(differences);
+  const NullModel null = problem.null_model(differences);
   const auto annealer = make_annealer(problem.network, z, null, problem.score, problem.search);
   const std::string purpose = std::string("annealing ") + name_of(draw);
   SearchBatch batch;

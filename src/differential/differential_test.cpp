@@ -58,10 +58,6 @@ Spread separate_spread(const ModelBasis& basis, const std::array<double, 2>& squ
   return {variance, uncertainty > 0 ? variance * variance / uncertainty : 1};
 }
 
-double z_of(double log_p) {
-  return std::max(z_floor, z_from_log_p(log_p));
-}
-
 }  // namespace
 
 struct DifferentialTest::GeneFit {
@@ -94,17 +90,24 @@ DifferentialTest::DifferentialTest(const Expression& expression, const Design& d
 }
 
 Differences DifferentialTest::observed() const {
-  Differences result;
-  for (const Statistic& statistic : test(basis_, all_rows())) {
-    result.log2_fold_change.push_back(statistic.effect);
-    result.t.push_back(statistic.t);
-    result.p_value.push_back(portable_exp(statistic.log_p));
-    result.z.push_back(z_of(statistic.log_p));
-  }
-  return result;
+  return differences(test(basis_, all_rows()));
 }
 
-std::vector<double> DifferentialTest::bootstrap_z(Random& random) const {
+std::vector<double> DifferentialTest::residuals() const {
+  const std::size_t units = model_.units.size();
+  std::vector<double> by_gene;
+  for (std::size_t block = 0; block < residuals_.size(); block += units) {
+    std::vector<Lanes> values(&residuals_[block], &residuals_[block] + units);
+    subtract(values, basis_.vectors().back(), coordinates(values, basis_.vectors().back()));
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      for (const Lanes& value : values) by_gene.push_back(value[lane]);
+    }
+  }
+  by_gene.resize(negligible_.size() * units);
+  return by_gene;
+}
+
+Differences DifferentialTest::bootstrap(Random& random) const {
   const auto first_group = static_cast<std::uint32_t>(model_.first_group_size);
   std::vector<std::uint32_t> rows(model_.units.size());
   // A draw may leave a batch in one group only. The data themselves are a draw that does not, so this ends.
@@ -113,16 +116,16 @@ std::vector<double> DifferentialTest::bootstrap_z(Random& random) const {
       rows[i] =
           i < first_group ? random.below(first_group) : first_group + random.below(rows.size() - first_group);
     const ModelBasis basis(model_.resampled(rows));
-    if (basis.is_estimable()) return z_scores(test(basis, rows));
+    if (basis.is_estimable()) return differences(test(basis, rows));
   }
 }
 
-std::vector<double> DifferentialTest::permuted_z(Random& random) const {
+Differences DifferentialTest::permuted(Random& random) const {
   std::vector<std::uint32_t> rows = all_rows();
   std::vector<double> signs(model_.is_paired ? rows.size() : 0);
   for (double& sign : signs) sign = random.below(2) == 0 ? 1 : -1;
   if (!model_.is_paired) random.shuffle(std::span(rows));
-  return z_scores(test(basis_, rows, signs));
+  return differences(test(basis_, rows, signs));
 }
 
 std::vector<std::uint32_t> DifferentialTest::all_rows() const {
@@ -181,11 +184,15 @@ std::vector<DifferentialTest::Statistic> DifferentialTest::test(const ModelBasis
   return statistics;
 }
 
-std::vector<double> DifferentialTest::z_scores(const std::vector<Statistic>& statistics) {
-  std::vector<double> z(statistics.size());
-  std::transform(statistics.begin(), statistics.end(), z.begin(),
-                 [](const Statistic& statistic) { return z_of(statistic.log_p); });
-  return z;
+Differences DifferentialTest::differences(const std::vector<Statistic>& statistics) {
+  Differences result;
+  for (const Statistic& statistic : statistics) {
+    result.log2_fold_change.push_back(statistic.effect);
+    result.t.push_back(statistic.t);
+    result.p_value.push_back(portable_exp(statistic.log_p));
+    result.z.push_back(std::max(z_floor, z_from_log_p(statistic.log_p)));
+  }
+  return result;
 }
 
 }  // namespace bmrfmi

@@ -59,11 +59,11 @@ std::string modules_table(const Findings& findings, const std::vector<std::strin
 
 std::string genes_table(const Findings& findings, const std::vector<std::string>& names) {
   TableWriter table{"gene",       "log2_fold_change", "p_value",  "q_value", "z",
-                    "confidence", "null_confidence",  "selected", "modules"};
+                    "confidence", "null_confidence",  "selected", "modules", "evidence"};
   for (GeneId id = 0; id < names.size(); ++id) {
     const GeneFinding& gene = findings.genes[id];
     table.row(names[id], gene.log2_fold_change, gene.p_value, gene.q_value, gene.z, gene.confidence,
-              gene.null_confidence, gene.selected, module_numbers(gene.modules));
+              gene.null_confidence, gene.selected, module_numbers(gene.modules), gene.evidence);
   }
   return table.text();
 }

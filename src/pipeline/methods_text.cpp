@@ -61,15 +61,27 @@ std::string search_in_words(const Config& config, const Findings& findings) {
           ? "unweighted edges"
           : fmt::format("edges weighted by mutual information from the Kraskov estimator with k = {}",
                         config.mi.k);
-  return fmt::format(
-      "Subnetworks were scored by a Markov random field (λ = {}, γ = {}; {}), normalised against random "
-      "connected subnetworks of the same size. From each of {}, simulated annealing (up to {}) sought the "
-      "best subnetwork of at most {} within {} of the seed. The search was repeated on {}, and genes found "
-      "in at least {:g}% of them formed the seed's subnetwork. ",
-      config.score.lambda, config.score.gamma, weights, count_of(findings.seeds.size(), "seed gene"),
-      count_of(step_budget(config.score, config.search), "proposal"),
-      count_of(config.search.max_size, "gene"), count_of(config.search.jumps, "step"),
-      count_of(findings.replicates, "bootstrap resample"), 100 * config.bootstrap.confidence);
+  const std::string pooling = config.score.model != ScoreModel::bmrf_pooled
+                                  ? ""
+                                  : "Where interacting genes were co-expressed within the groups, a gene's "
+                                    "z-score was raised to the pooled "
+                                    "departure of those genes from their common shift, if that was larger. ";
+  const std::string model = config.score.model == ScoreModel::aggregate_z
+                                ? "their summed z-scores"
+                                : fmt::format("a Markov random field (λ = {}, γ = {}; {})",
+                                              config.score.lambda, config.score.gamma, weights);
+  return pooling + fmt::format(
+                       "Subnetworks were scored by {}, normalised against random "
+                       "connected subnetworks of the same size. From each of {}, simulated annealing (up to "
+                       "{}) sought the "
+                       "best subnetwork of at most {} within {} of the seed. The search was repeated on {}, "
+                       "and genes found "
+                       "in at least {:g}% of them formed the seed's subnetwork. ",
+                       model, count_of(findings.seeds.size(), "seed gene"),
+                       count_of(step_budget(config.score, config.search), "proposal"),
+                       count_of(config.search.max_size, "gene"), count_of(config.search.jumps, "step"),
+                       count_of(findings.replicates, "bootstrap resample"),
+                       100 * config.bootstrap.confidence);
 }
 
 std::string tests_in_words(const SignificanceOptions& options, const Findings& findings) {

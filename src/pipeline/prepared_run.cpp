@@ -91,14 +91,26 @@ std::vector<float> edge_mi_in_memory(Farm& farm, const Study& study, const MiSet
                       settings.pairs == MiPairs::all);
 }
 
+Comparison comparison_of(const Config& config, const Study& study) {
+  const Expression& expression = study.cohort.expression;
+  Comparison comparison{expression, study.cohort.design, config.test, {}};
+  if (config.score.model == ScoreModel::bmrf_pooled) {
+    const Profiles profiles(DifferentialTest(expression, study.cohort.design, config.test).residuals(),
+                            expression.genes.size());
+    comparison.pools = find_pools(study.network, profiles);
+  }
+  return comparison;
+}
+
 SearchContext search_context(std::span<const PreparedRun> runs) {
   SearchContext context;
   Memo<std::size_t> comparisons;
   Memo<std::size_t> networks;
   for (const PreparedRun& run : runs) {
     const Config& config = run.config;
-    const std::size_t comparison = comparisons.get(pack(run.study_key, config.test), [&] {
-      context.comparisons.push_back({run.study.cohort.expression, run.study.cohort.design, config.test});
+    const bool is_pooled = config.score.model == ScoreModel::bmrf_pooled;
+    const std::size_t comparison = comparisons.get(pack(run.study_key, config.test, is_pooled), [&] {
+      context.comparisons.push_back(comparison_of(config, run.study));
       return context.comparisons.size() - 1;
     });
     const std::size_t network = networks.get(pack(run.study_key, config.mi.k, config.score.model), [&] {

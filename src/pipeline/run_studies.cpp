@@ -93,10 +93,10 @@ std::vector<RunOutcome> run_studies(Session& session, std::vector<PreparedRun> r
     for (const Draw draw : all_draws)
       series.push_back(series_of(runs[point], context.plans[point], folders[point], draw, own[draw]));
   }
-  session.farm.run<SearchJob>("search", std::move(context), std::move(series));
+  session.farm.run<SearchJob>("search", context, std::move(series));
 
   session.start_stage("modules");
-  const SearchJob searched(search_context(runs));
+  const SearchJob searched(std::move(context));
   std::vector<RunOutcome> outcomes;
   for (std::size_t point = 0; point < runs.size(); ++point) {
     const PreparedRun& run = runs[point];

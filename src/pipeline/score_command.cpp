@@ -36,12 +36,14 @@ void score_command(Session& session) {
   const Study& study = preparer.load(config).study;
   const GeneSet genes = connected_set(study, session.invocation.genes);
 
-  const auto z = DifferentialTest(study.cohort.expression, study.cohort.design, config.test).observed().z;
-  const auto network =
-      weigh_network(study.network, edge_mi_in_memory(session.farm, study, config.mi), config.score.model);
-  const RandomSubnetworks sample(network, std::max<std::size_t>(config.search.max_size, genes.size()),
-                                 config.random_seed);
-  const MapEstimate estimate = score_subnetwork(network, z, genes, config.score);
+  SearchPlan plan{0, 0, {}, config.score, config.search, static_cast<std::uint64_t>(config.random_seed)};
+  plan.search.max_size = std::max(config.search.max_size, static_cast<int>(genes.size()));
+  const auto mi = edge_mi_in_memory(session.farm, study, config.mi);
+  const SearchJob job(
+      {{comparison_of(config, study)}, {weigh_network(study.network, mi, config.score.model)}, {plan}});
+  const SearchProblem& problem = job.problem(0);
+  const std::vector<double> z = problem.evidence(problem.observed);
+  const MapEstimate estimate = score_subnetwork(problem.network, z, genes, config.score);
 
   nlohmann::ordered_json result;
   for (const std::string& name : session.invocation.genes) {
@@ -53,11 +55,10 @@ void score_command(Session& session) {
   result["edges"] = nlohmann::ordered_json::array();
   for (const auto& [first, second, id] : induced_edges(study.network, genes)) {
     result["edges"].push_back(
-        {study.genes()[genes[first]], study.genes()[genes[second]], network.weights[id]});
+        {study.genes()[genes[first]], study.genes()[genes[second]], problem.network.weights[id]});
   }
   result["score"] = estimate.score;
-  result["score_norm"] =
-      fit_null_model(network, sample, z, config.score).normalise(estimate.score, genes.size());
+  result["score_norm"] = problem.null_model(problem.observed).normalise(estimate.score, genes.size());
   fmt::print("{}\n", result.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 

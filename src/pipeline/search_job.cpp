@@ -29,8 +29,8 @@ SearchJob::SearchJob(Context context) : context_(std::move(context)) {
     const auto& regions = regions_.get(pack(plan.network, plan.seeds, plan.search.jumps), [&] {
       return regions_of(network.graph, plan.seeds, plan.search.jumps);
     });
-    problems_.push_back(
-        {test, observed, network, null_sample, regions, plan.score, plan.search, plan.random_seed});
+    problems_.push_back({test, observed, data.pools, network, null_sample, regions, plan.score, plan.search,
+                         plan.random_seed});
   }
 }
 

@@ -8,7 +8,7 @@ namespace bmrfmi {
 
 WeightedNetwork weigh_network(const Graph& graph, std::span<const float> edge_mi, ScoreModel model) {
   WeightedNetwork network{graph, std::vector<float>(edge_mi.size(), 1)};
-  if (model == ScoreModel::bmrf_mi) {
+  if (model != ScoreModel::bmrf) {
     std::ranges::transform(edge_mi, network.weights.begin(),
                            [](float mi) { return std::max(mi, least_weight); });
   }

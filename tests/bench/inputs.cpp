@@ -74,7 +74,7 @@ void resample_z(benchmark::State& state) {
   Design design{std::vector<std::uint8_t>(48, 1)};
   design.is_case.resize(158);
   const DifferentialTest test(expression, design, TestKind::welch);
-  while (state.KeepRunning()) benchmark::DoNotOptimize(test.bootstrap_z(random));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(test.bootstrap(random).z);
 }
 
 BENCHMARK(resample_z)->Unit(benchmark::kMillisecond);

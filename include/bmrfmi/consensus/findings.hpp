@@ -44,6 +44,8 @@ struct GeneFinding {
   double p_value = 0;
   double q_value = 0;
   double z = 0;
+  /// What the search took as z: at least that, and more where a co-expressed pool lends its support.
+  double evidence = 0;
   double confidence = 0;
   double null_confidence = 0;
   bool selected = false;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "bmrfmi/dependency/pools.hpp"
 #include "bmrfmi/differential/differential_test.hpp"
 #include "bmrfmi/search/null_model.hpp"
 #include "bmrfmi/search/seeds.hpp"
@@ -22,6 +23,8 @@ const char* name_of(Draw draw);
 struct SearchProblem {
   const DifferentialTest& test;
   const Differences& observed;
+  /// Empty unless the model pools.
+  const std::vector<Pool>& pools;
   const WeightedNetwork& network;
   const RandomSubnetworks& null_sample;
   /// One for each seed.
@@ -30,8 +33,14 @@ struct SearchProblem {
   SearchOptions search;
   std::uint64_t random_seed = 0;
 
-  NullModel null_model(std::span<const double> z) const {
-    return fit_null_model(network, null_sample, z, score);
+  /// What the search takes as each gene's z.
+  std::vector<double> evidence(const Differences& differences) const {
+    return pool_evidence(pools, differences.z, differences.t);
+  }
+  /// On the unpooled z: with a pooled module in them, random subnetworks would vary so much that the search
+  /// would stop at a fragment of it.
+  NullModel null_model(const Differences& differences) const {
+    return fit_null_model(network, null_sample, differences.z, score);
   }
 };
 
@@ -66,8 +75,8 @@ class SearchBatch {
   Bytes genes_;
 };
 
-/// `z` shuffled among genes of similar degree.
-std::vector<double> shuffle_by_degree(const Graph& graph, std::span<const double> z, Random& random);
+/// A permutation of the genes in which each trades places with one of similar degree.
+GeneSet shuffle_by_degree(const Graph& graph, Random& random);
 
 SearchBatch search_replicate(const SearchProblem& problem, Draw draw, std::uint64_t replicate,
                              std::span<const Region> regions);

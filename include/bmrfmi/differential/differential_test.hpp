@@ -30,11 +30,13 @@ class DifferentialTest {
   DifferentialTest(const Expression& expression, const Design& design, TestKind kind);
 
   Differences observed() const;
-  /// z on a resample within each group, or of whole pairs.
-  std::vector<double> bootstrap_z(Random& random) const;
-  /// z on shuffled labels, swapped within pairs if paired. Covariates stay with their labels, and what they
+  /// What the whole model leaves, with a row for each gene and a column for each sample or pair.
+  std::vector<double> residuals() const;
+  /// On a resample within each group, or of whole pairs.
+  Differences bootstrap(Random& random) const;
+  /// On shuffled labels, swapped within pairs if paired. Covariates stay with their labels, and what they
   /// leave unexplained is shuffled (Freedman and Lane 1983).
-  std::vector<double> permuted_z(Random& random) const;
+  Differences permuted(Random& random) const;
 
   /// Genes are worked on side by side, which the compiler turns into vector instructions.
   using Lanes = std::array<double, 8>;
@@ -48,7 +50,7 @@ class DifferentialTest {
                            std::span<const double> signs) const;
   std::vector<Statistic> test(const ModelBasis& basis, std::span<const std::uint32_t> rows,
                               std::span<const double> signs = {}) const;
-  static std::vector<double> z_scores(const std::vector<Statistic>& statistics);
+  static Differences differences(const std::vector<Statistic>& statistics);
 
   TestKind kind_;
   ModelMatrix model_;

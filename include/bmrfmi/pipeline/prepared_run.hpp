@@ -61,6 +61,8 @@ class RunPreparer {
 /// Edge MI for a command that writes nothing: from mi.file if that is given, else computed.
 std::vector<float> edge_mi_in_memory(Farm& farm, const Study& study, const MiSettings& settings);
 
+Comparison comparison_of(const Config& config, const Study& study);
+
 SearchContext search_context(std::span<const PreparedRun> runs);
 
 }  // namespace bmrfmi

@@ -15,8 +15,9 @@ struct Comparison {
   Expression expression;
   Design design;
   TestKind test = TestKind::welch;
+  std::vector<Pool> pools;
 
-  BMRFMI_FIELDS(expression, design, test)
+  BMRFMI_FIELDS(expression, design, test, pools)
 };
 
 /// One run. `comparison` and `network` are positions in the context's lists, which the runs of a grid share.

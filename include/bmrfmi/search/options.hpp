@@ -6,11 +6,12 @@
 
 namespace bmrfmi {
 
-enum class ScoreModel { bmrf_mi, bmrf, aggregate_z };
+/// bmrf_pooled is bmrf_mi on z-scores that co-expressed genes have pooled.
+enum class ScoreModel { bmrf_pooled, bmrf_mi, bmrf, aggregate_z };
 enum class Solver { fast, reference };
 
 struct ScoreOptions {
-  ScoreModel model = ScoreModel::bmrf_mi;
+  ScoreModel model = ScoreModel::bmrf_pooled;
   double lambda = 1;
   double gamma = 1;
 

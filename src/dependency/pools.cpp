@@ -1,0 +1,82 @@
+#include "bmrfmi/dependency/pools.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+
+namespace bmrfmi {
+namespace {
+
+constexpr std::size_t largest_pool = 32;
+/// An edge passes on 1 - this / its co-expression of a weight: about 85% at the least.
+constexpr double loss_per_edge = 0.6;
+
+struct Step {
+  double weight = 0;
+  GeneId gene = 0;
+  auto operator<=>(const Step&) const = default;
+};
+
+/// The genes with the strongest paths to `centre`.
+Pool grow_pool(GeneId centre, const std::vector<std::vector<Step>>& steps, const Profiles& profiles) {
+  Pool pool;
+  std::priority_queue<Step> frontier;
+  for (frontier.push({1, centre}); !frontier.empty() && pool.genes.size() < largest_pool;) {
+    const auto [weight, gene] = frontier.top();
+    frontier.pop();
+    if (std::ranges::count(pool.genes, gene) > 0) continue;
+    pool.genes.push_back(gene);
+    pool.weights.push_back(static_cast<float>(std::copysign(weight, profiles.correlation(centre, gene))));
+    for (const Step& step : steps[gene]) frontier.push({weight * step.weight, step.gene});
+  }
+  return pool;
+}
+
+}  // namespace
+
+std::vector<Pool> find_pools(const Graph& network, const Profiles& profiles) {
+  const std::vector<double> coexpression = edge_coexpression(network, profiles);
+  std::vector<std::vector<Step>> steps(network.gene_count());
+  for (std::size_t id = 0; id < coexpression.size(); ++id) {
+    if (coexpression[id] == 0) continue;
+    const auto [first, second] = network.edges()[id];
+    steps[first].push_back({1 - loss_per_edge / coexpression[id], second});
+    steps[second].push_back({1 - loss_per_edge / coexpression[id], first});
+  }
+  std::vector<Pool> pools;
+  for (GeneId gene = 0; gene < steps.size(); ++gene) {
+    if (!steps[gene].empty()) pools.push_back(grow_pool(gene, steps, profiles));
+  }
+  return pools;
+}
+
+std::vector<double> pool_evidence(std::span<const Pool> pools, std::span<const double> z,
+                                  std::span<const double> t) {
+  std::vector<double> shifts(z.size());
+  double typical = 0;
+  for (GeneId gene = 0; gene < z.size(); ++gene) {
+    shifts[gene] = std::copysign(std::max(z[gene], 0.0), t[gene]);
+    typical += std::abs(shifts[gene]) / static_cast<double>(z.size());
+  }
+  std::vector<double> evidence(z.begin(), z.end());
+  for (const auto& [genes, weights] : pools) {
+    double common = 0;
+    double total_weight = 0;
+    double squared_weight = 0;
+    for (std::size_t member = 0; member < genes.size(); ++member) {
+      const double weight = weights[member];
+      common += weight * shifts[genes[member]];
+      total_weight += std::abs(weight);
+      squared_weight += weight * weight;
+    }
+    common /= total_weight;
+    double excess = -typical * total_weight;
+    for (std::size_t member = 0; member < genes.size(); ++member) {
+      excess += std::abs(weights[member] * shifts[genes[member]] - std::abs(weights[member]) * common);
+    }
+    if (excess > 0) evidence[genes[0]] = std::max(z[genes[0]], typical + excess / std::sqrt(squared_weight));
+  }
+  return evidence;
+}
+
+}  // namespace bmrfmi
