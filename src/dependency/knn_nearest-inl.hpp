@@ -93,7 +93,24 @@ struct ShortList {
   std::size_t k;
   Vector kept[slots];
 
-  HWY_INLINE void add(Vector (&distances)[batch]) { insert_batch<slots>(kept, distances); }
+  /// A knockout. Two losers of one round and their winners would make four, so only each round's best loser
+  /// can be among the nearest three, and it is not the nearest.
+  HWY_INLINE void add(Vector (&distances)[batch]) {
+#pragma GCC unroll 4
+    for (std::size_t half = batch / 2; half > 0; half /= 2) {
+#pragma GCC unroll 4
+      for (std::size_t match = 0; match < half; ++match) {
+        order_pair(distances[match], distances[half + match]);
+        distances[half] = hn::Min(distances[half], distances[half + match]);
+      }
+    }
+    order_pair(kept[2], distances[0]);
+#pragma GCC unroll 4
+    for (const int finalist : {4, 2, 1, 0}) {
+      order_pair(kept[1], distances[finalist]);
+      order_pair(kept[0], distances[finalist]);
+    }
+  }
 };
 
 struct LongList {
