@@ -41,7 +41,12 @@ struct Check {
       return 0;
     };
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep, &reason);
-    std::erase(reason, '\n');
+    // The system's own message, if there is one, stands quoted amid times and addresses.
+    const std::string label = "error message = '";
+    if (const std::size_t start = reason.find(label); start != std::string::npos) {
+      reason.erase(0, start + label.size());
+      reason = reason.substr(0, reason.find('\''));
+    }
     throw Error(failure + ": " + reason);
   }
 
