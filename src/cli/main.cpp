@@ -14,7 +14,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-enum ExitStatus { done = 0, failed = 1, bad_input = 2, resumable = 75 };
+enum ExitStatus { done = 0, failed = 1, bad_input = 2, resumable = stopped_status };
 
 /// Tells the user about the exception being handled.
 ExitStatus report_exception(Log& log) {
@@ -56,6 +56,8 @@ ExitStatus start(int argc, char** argv, std::unique_ptr<Cluster>& cluster) {
     serve(*cluster);
     return done;
   }
+  // A rank that leaves without the others makes the launcher kill them and report a failure.
+  set_exit_on_stop_signal(!cluster);
   const Arguments arguments = parse_arguments(argc, argv);
   if (arguments.max_time)
     stop_at(start_time + std::chrono::duration_cast<Clock::duration>(*arguments.max_time));

@@ -19,6 +19,18 @@ int number_in_environment(const char* name, int otherwise) {
   return text == nullptr ? otherwise : static_cast<int>(std::strtol(text, nullptr, 10));
 }
 
+bool is_set(const char* name) {
+  return std::getenv(name) != nullptr;
+}
+
+/// By the launcher's own account; 0 if it gives none.
+int launched_processes() {
+  if (is_set("OMPI_COMM_WORLD_SIZE")) return number_in_environment("OMPI_COMM_WORLD_SIZE", 0);
+  // `srun --pty bash` counts the allocation's tasks, but what is typed there starts once.
+  if (is_set("SLURM_PTY_PORT")) return 1;
+  return number_in_environment("PMI_SIZE", number_in_environment("SLURM_STEP_NUM_TASKS", 0));
+}
+
 cpu_set_t affinity() {
   cpu_set_t mask{};
   sched_getaffinity(0, sizeof mask, &mask);
@@ -67,10 +79,8 @@ int available_cores() {
 }
 
 std::unique_ptr<Cluster> Cluster::join() {
-  const int launched =
-      number_in_environment("OMPI_COMM_WORLD_SIZE", number_in_environment("SLURM_STEP_NUM_TASKS", 0));
-  const bool has_launcher = std::getenv("OMPI_COMM_WORLD_SIZE") != nullptr ||
-                            std::getenv("PMIX_RANK") != nullptr || std::getenv("PMI_RANK") != nullptr;
+  const int launched = launched_processes();
+  const bool has_launcher = is_set("OMPI_COMM_WORLD_SIZE") || is_set("PMIX_RANK") || is_set("PMI_RANK");
   if (launched == 1 || (launched == 0 && !has_launcher)) return nullptr;
   auto cluster = has_launcher ? std::make_unique<Cluster>() : nullptr;
   const int joined = cluster ? static_cast<int>(cluster->cores().size()) : 1;
@@ -95,7 +105,10 @@ Cluster::Cluster() : transfers_(std::make_unique<Transfers>()) {
 }
 
 Cluster::~Cluster() {
-  for (Transfer& transfer : transfers_->outgoing) MPI_Wait(&transfer.request, MPI_STATUS_IGNORE);
+  // Rank 0's last messages dismiss the workers. Nobody listens to a worker's any more.
+  if (rank_ == 0) {
+    for (Transfer& transfer : transfers_->outgoing) MPI_Wait(&transfer.request, MPI_STATUS_IGNORE);
+  }
   MPI_Finalize();
 }
 

@@ -33,6 +33,7 @@ Journal::Journal(std::filesystem::path file, std::uint64_t fingerprint)
     : file_(std::move(file)), fingerprint_(fingerprint) {}
 
 Journal::~Journal() {
+  if (syncing_.valid()) syncing_.wait();
   if (descriptor_ >= 0) ::close(descriptor_);
 }
 
@@ -65,11 +66,19 @@ void Journal::append(ByteView record) {
   if (descriptor_ < 0) open_for_appending();
   write(pack(RecordHeader{record.size(), checksum(record, fingerprint_ + records_)}).append(record));
   ++records_;
-  if (std::chrono::steady_clock::now() - last_sync_ >= sync_interval) sync();
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_sync_ < sync_interval) return;
+  if (syncing_.valid()) {
+    if (syncing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+    syncing_.get();
+  }
+  syncing_ = std::async(std::launch::async, [this] { sync(); });
+  last_sync_ = now;
 }
 
 void Journal::close() {
   if (descriptor_ < 0) return;
+  if (syncing_.valid()) syncing_.get();
   sync();
   check(::close(std::exchange(descriptor_, -1)) == 0, file_);
 }
@@ -91,9 +100,8 @@ void Journal::write(ByteView bytes) {
   valid_bytes_ += bytes.size();
 }
 
-void Journal::sync() {
+void Journal::sync() const {
   check(::fdatasync(descriptor_) == 0, file_);
-  last_sync_ = std::chrono::steady_clock::now();
 }
 
 }  // namespace bmrfmi

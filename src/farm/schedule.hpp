@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+#include <future>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,15 +34,23 @@ class Schedule {
     std::uint64_t issued = 0;
     std::uint64_t folded = 0;
     std::map<std::uint64_t, Bytes> waiting;
+    /// An earlier track with the same fingerprint, until its results have been taken over.
+    const Track* twin = nullptr;
+
+    bool wants_more() const { return folded < series.task_count; }
   };
 
-  /// Returns whether the series wants more.
-  bool fold(Track& track, ByteView result);
+  void take_over_from_twin(Track& track);
+  /// Journals and folds.
+  void record(Track& track, ByteView result);
+  void fold(Track& track, ByteView result);
 
   std::vector<Track> tracks_;
   std::size_t current_ = 0;
   std::size_t free_window_;
   Progress progress_;
+  /// Finished journals on their way to the disk, which the workers should not wait for.
+  std::deque<std::future<void>> closing_;
 };
 
 }  // namespace bmrfmi

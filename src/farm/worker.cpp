@@ -34,6 +34,7 @@ void serve(Cluster& cluster) {
     if (message && message->tag == start_job) {
       const auto start = unpack<JobStart>(message->bytes);
       pool.emplace(start.threads, receive_job(cluster, start.name));
+      has_passed_on_stop = false;
     }
     const auto pause = backoff.next(message || cluster.is_transferring());
     if (message) continue;

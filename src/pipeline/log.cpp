@@ -16,6 +16,8 @@ constexpr std::string_view erase_line = "\r\033[K";
 
 }  // namespace
 
+Log::Log(bool is_quiet) : is_quiet_(is_quiet), is_interactive_(!is_quiet && ::isatty(STDERR_FILENO) == 1) {}
+
 void Log::info(std::string_view text) {
   write("", text, !is_quiet_);
 }
@@ -32,12 +34,9 @@ void Log::add(const Notes& notes) {
   for (const Note& note : notes) note.level == Note::Level::warning ? warn(note.text) : info(note.text);
 }
 
-bool Log::is_interactive() const {
-  return !is_quiet_ && ::isatty(STDERR_FILENO) == 1;
-}
-
 void Log::show_status(std::string_view text) {
-  std::cerr << fmt::format("{}{}", erase_line, text);
+  // With line wrap off, since a wrapped line cannot be erased.
+  std::cerr << fmt::format("{}\033[?7l{}\033[?7h", erase_line, text);
   has_status_ = !text.empty();
 }
 

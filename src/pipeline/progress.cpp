@@ -32,6 +32,16 @@ void save(const std::filesystem::path& file, const Progress& progress) {
 
 }  // namespace
 
+void ProgressDisplay::begin_in(const std::filesystem::path& run_folder) {
+  save(progress_file(run_folder), {});
+  if (run_folder_.empty()) run_folder_ = run_folder;
+}
+
+void ProgressDisplay::end_in(const std::filesystem::path& run_folder) {
+  remove(progress_file(run_folder));
+  if (run_folder_ == run_folder) run_folder_.clear();
+}
+
 void ProgressDisplay::update(const Progress& progress) {
   if (progress.stage != stage_) {
     stage_ = progress.stage;
@@ -58,6 +68,10 @@ void ProgressDisplay::update(const Progress& progress) {
     next_line_ = progress.seconds + std::min(progress.seconds, most_seconds_between_lines);
     log_.info(describe(progress));
   }
+}
+
+bool is_unfinished(const std::filesystem::path& run_folder) {
+  return exists(progress_file(run_folder)) || !exists(run_folder / "manifest.json");
 }
 
 std::optional<Progress> saved_progress(const std::filesystem::path& run_folder) {

@@ -7,10 +7,12 @@
 #include <array>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "bmrfmi/core/bytes.hpp"
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/io/output_file.hpp"
+#include "bmrfmi/pipeline/session.hpp"
 #include "bmrfmi/report/page.hpp"
 
 namespace bmrfmi {
@@ -25,6 +27,7 @@ constexpr std::array result_names{
     "enrichment.tsv", "validation.tsv",  "predictions.tsv", "sweep.tsv",   "pmn_genes.tsv", "pmn_edges.tsv",
     "pmn.graphml",    "modules.graphml", "modules.gmt",     "report.html", "report.dat"};
 constexpr std::string_view journal_extension = ".journal";
+constexpr std::string_view mark_extension = ".run";
 
 Path identity_file(const Path& folder) {
   return folder / journal_folder / "identity.json";
@@ -38,13 +41,32 @@ std::vector<Path> existing_results(const Path& folder) {
   return files;
 }
 
-std::vector<Path> existing_journals(const Path& folder) {
-  std::vector<Path> files;
+void remove_files(const Path& folder, std::string_view ending) {
   std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(folder / journal_folder, absent)) {
-    if (entry.path().extension() == journal_extension) files.push_back(entry.path());
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    if (entry.path().string().ends_with(ending)) remove(entry.path());
   }
-  return files;
+}
+
+/// What a killed job was writing.
+void remove_partial_files(const Path& folder) {
+  for (const char* name : result_names) remove((folder / name) += partial_suffix);
+  for (const char* name : {"config.yaml", "mi.h5"}) remove((folder / name) += partial_suffix);
+  remove_files(folder / journal_folder, partial_suffix);
+  remove_files(folder / "figures", fmt::format(".svg{}", partial_suffix));
+}
+
+/// The resolved config may replace an earlier run's or a copy of itself, never the one a user wrote.
+void protect_config(const Path& folder, const std::string& resolved) {
+  const Path file = folder / "config.yaml";
+  if (!exists(file) || is_run_folder(folder) || exists(folder / "manifest.json")) return;
+  std::ostringstream present;
+  present << std::ifstream(file).rdbuf();
+  if (present.str() == resolved) return;
+  throw InputError(
+      fmt::format("{} would be replaced by this run's resolved config; rename it, or choose "
+                  "another folder with --out",
+                  file.string()));
 }
 
 std::vector<std::string> differences(const Json& before, const Json& now) {
@@ -65,13 +87,14 @@ std::vector<std::string> differences(const Json& before, const Json& now) {
 /// Why the folder's content is not this run's; empty if it is, or if there is none.
 std::string conflict(const Path& folder, const Json& identity) {
   if (!is_run_folder(folder)) {
-    auto files = existing_results(folder);
-    if (exists(folder / "config.yaml")) files.push_back(folder / "config.yaml");
+    const auto files = existing_results(folder);
     return files.empty() ? "" : fmt::format("it has a {} and no journal", files.front().filename().string());
   }
   try {
     const Json before = Json::parse(std::ifstream(identity_file(folder)));
-    if (before.at("format_version") > RunFolder::format_version) return "a later version of bmrfmi wrote it";
+    // Another release may search differently, and a result must not be a blend of two.
+    if (before.at("version") != identity.at("version"))
+      return fmt::format("bmrfmi {} made them", before.at("version").get<std::string>());
     return fmt::to_string(fmt::join(differences(before, identity), "; "));
   } catch (const Json::exception&) {
     return identity_file(folder).string() + " is damaged";
@@ -82,7 +105,7 @@ std::string conflict(const Path& folder, const Json& identity) {
 
 RunFolder::RunFolder(const Config& config, const RunIdentity& identity, bool force)
     : path_(config.output), lock_(path_) {
-  const Json record{{"format_version", format_version},
+  const Json record{{"version", version()},
                     {"command", identity.command},
                     {"settings", identity.settings},
                     {"data", identity.data}};
@@ -90,19 +113,32 @@ RunFolder::RunFolder(const Config& config, const RunIdentity& identity, bool for
   fingerprint_ = checksum(text);
 
   for (const Path& result : existing_results(path_)) protect_input(config, result);
-  const std::string cause = conflict(path_, Json::parse(text));
-  if (cause.empty() && is_run_folder(path_)) return;
-  if (!cause.empty() && !force) {
-    throw InputError(fmt::format(
-        "{} holds another run's results: {}. Choose another folder with --out, or replace them with --force",
-        path_.string(), cause));
+  protect_config(path_, to_yaml(config));
+  // An empty file, named after the identity: it still speaks for the journals if identity.json is damaged.
+  const Path mark = path_ / journal_folder / fmt::format("{:016x}{}", fingerprint_, mark_extension);
+  if (!exists(mark)) {
+    const std::string cause = conflict(path_, Json::parse(text));
+    if (!cause.empty() && !force) {
+      throw InputError(
+          fmt::format("{} holds another run's results: {}. Choose another folder with --out, or replace them "
+                      "with --force",
+                      path_.string(), cause));
+    }
+    if (!cause.empty()) clear();
+    create_directory(path_ / journal_folder);
   }
-  remove_results();
-  for (const Path& file : existing_journals(path_)) remove(file);
-  remove(path_ / "run.log");
-  create_directory(path_ / journal_folder);
+  remove_partial_files(path_);
   write_file(identity_file(path_), text);
-  write("config.yaml", to_yaml(config));
+  write_file(mark, "");
+  // Until the new results replace them, earlier ones keep the config that they were made with.
+  if (!exists(path_ / "manifest.json")) write("config.yaml", to_yaml(config));
+}
+
+void RunFolder::clear() const {
+  remove_results();
+  remove_files(path_ / journal_folder, mark_extension);
+  remove_files(path_ / journal_folder, journal_extension);
+  remove(path_ / "run.log");
 }
 
 Path RunFolder::journal(std::string_view name) const {
@@ -114,6 +150,7 @@ void RunFolder::write(std::string_view name, std::string_view content) const {
 }
 
 void RunFolder::remove_results() const {
+  remove(path_ / "manifest.json");
   remove_figures_of(path_ / "report.html");
   for (const Path& file : existing_results(path_)) remove(file);
 }

@@ -21,8 +21,7 @@ void obtain_mi(Session& session, std::vector<PreparedRun>& runs) {
   for (PreparedRun& run : runs) {
     MiSettings settings = run.config.mi;
     const auto file = run.config.output / "mi.h5";
-    const auto [first, is_first] =
-        first_files.try_emplace(run.study_key + settings_text(run.config, {"mi"}), file);
+    const auto [first, is_first] = first_files.try_emplace(run.mi_key(), file);
     if (!is_first) settings.file = first->second;
     Notes notes;
     run.mi =

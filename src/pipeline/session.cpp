@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bmrfmi/core/instruction_set.hpp"
+#include "bmrfmi/farm/stop.hpp"
 
 namespace bmrfmi {
 namespace {
@@ -32,7 +33,11 @@ Session::Session(Invocation command_line, Cluster* cluster)
       log(invocation.quiet),
       farm(invocation.threads, cluster),
       progress_(log) {
-  farm.on_progress = [this](const Progress& progress) { progress_.update(progress); };
+  farm.on_progress = [this](const Progress& progress) {
+    set_exit_on_stop_signal(false);
+    progress_.update(progress);
+    if (progress.done == progress.total) computed_tasks_[progress.stage] += progress.computed;
+  };
 }
 
 ConfigSource Session::config_source() const {
@@ -47,11 +52,16 @@ ConfigSource Session::config_source() const {
 }
 
 void Session::work_in(const RunFolder& folder) {
+  set_exit_on_stop_signal(false);
   log.copy_to(folder.path() / "run.log");
+  progress_.begin_in(folder.path());
   if (std::exchange(has_introduced_itself_, true)) return;
   log.info(fmt::format("bmrfmi {} on {} with {} in all, using {}.", version(), count_of(farm.ranks(), "rank"),
                        count_of(farm.total_threads(), "thread"), current_instruction_set()));
-  progress_.save_in(folder.path());
+  if (farm.total_threads() > farm.total_cores()) {
+    log.info(fmt::format("They share {}. (mpirun gives a rank more with --bind-to none.)",
+                         count_of(farm.total_cores(), "core")));
+  }
 }
 
 void Session::start_stage(const std::string& name) {
@@ -73,10 +83,12 @@ void Session::finish(const RunFolder& folder, const Config& config, std::optiona
   manifest["threads"] = farm.total_threads();
   manifest["instruction_set"] = current_instruction_set();
   manifest["seconds"] = seconds_;
+  manifest["computed_tasks"] = computed_tasks_;
   if (search) manifest["search"] = {{"runs", search->runs}, {"scored_proposals", search->scored_proposals}};
   folder.write("config.yaml", to_yaml(config));
   folder.write("manifest.json",
                manifest.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  progress_.end_in(folder.path());
 }
 
 std::string version() {

@@ -9,13 +9,11 @@ namespace bmrfmi {
 namespace {
 
 std::string status_of(const std::filesystem::path& folder) {
-  const bool is_running = FolderLock::is_held(folder);
+  if (!is_unfinished(folder)) return "finished";
   const auto progress = saved_progress(folder);
-  // An extension that was stopped leaves the earlier, finished results in place.
-  const bool has_work_left = progress && progress->done < progress->total;
-  if (!is_running && !has_work_left && exists(folder / "manifest.json")) return "finished";
   const std::string detail = progress ? ", " + describe(*progress) : "";
-  return is_running ? "running" + detail : "stopped" + detail + "; the same command resumes it";
+  return FolderLock::is_held(folder) ? "running" + detail
+                                     : "stopped" + detail + "; the same command resumes it";
 }
 
 }  // namespace

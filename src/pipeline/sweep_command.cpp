@@ -12,9 +12,6 @@
 namespace bmrfmi {
 namespace {
 
-/// Each point in flight holds its counts and its folder's lock.
-constexpr std::size_t points_at_once = 128;
-
 std::vector<RunOutcome> run_points(Session& session, const std::vector<PreparedRun>& runs) {
   std::vector<RunOutcome> outcomes;
   for (std::size_t first = 0; first < runs.size(); first += points_at_once) {

@@ -20,7 +20,8 @@ struct Series {
   std::function<bool(std::uint64_t index, ByteView result)> fold;
   /// Where finished results are kept and replayed from; empty for work that is cheaper to redo.
   std::filesystem::path journal{};
-  /// Stands for everything that the journal's results depend on.
+  /// Stands for everything that the journal's results depend on. A series takes the results of an earlier
+  /// one with the same fingerprint, instead of computing them again.
   std::uint64_t fingerprint = 0;
 };
 
@@ -51,6 +52,8 @@ class Farm {
 
   int ranks() const { return static_cast<int>(threads_.size()); }
   int total_threads() const;
+  /// The cores that the ranks may use, which `threads` may exceed.
+  int total_cores() const;
 
   std::function<void(const Progress&)> on_progress = [](const Progress&) {};
 
@@ -64,6 +67,7 @@ class Farm {
                const std::function<Started(bool)>& start);
 
   Cluster* cluster_;
+  std::vector<int> cores_;
   std::vector<int> threads_;
 };
 

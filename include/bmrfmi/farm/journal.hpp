@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <future>
 
 #include "bmrfmi/core/bytes.hpp"
 
@@ -25,7 +26,7 @@ class Journal {
   void replay(const std::function<bool(ByteView record)>& visit);
 
   /// Adds a record after the last one replayed or added. It survives a killed process at once, and a dead
-  /// node within a few seconds.
+  /// node within a few seconds. It never waits for the disk.
   void append(ByteView record);
 
   /// Forces the records to disk and closes the file.
@@ -34,7 +35,7 @@ class Journal {
  private:
   void open_for_appending();
   void write(ByteView bytes);
-  void sync();
+  void sync() const;
 
   std::filesystem::path file_;
   std::uint64_t fingerprint_;
@@ -42,6 +43,7 @@ class Journal {
   std::uint64_t valid_bytes_ = 0;
   int descriptor_ = -1;
   std::chrono::steady_clock::time_point last_sync_;
+  std::future<void> syncing_;
 };
 
 }  // namespace bmrfmi

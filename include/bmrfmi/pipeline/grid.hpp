@@ -7,6 +7,9 @@
 
 namespace bmrfmi {
 
+/// A larger grid runs in batches, since each point in flight holds its counts and its folder's lock.
+inline constexpr std::size_t points_at_once = 128;
+
 struct GridPoint {
   /// One for each of the grid's keys.
   std::vector<std::string> values;

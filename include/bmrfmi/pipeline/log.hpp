@@ -12,7 +12,7 @@ namespace bmrfmi {
 /// Messages for the user: on standard error, and with the time in run.log.
 class Log {
  public:
-  explicit Log(bool is_quiet) : is_quiet_(is_quiet) {}
+  explicit Log(bool is_quiet);
 
   void info(std::string_view text);
   /// Warnings and errors are shown even with --quiet.
@@ -21,7 +21,7 @@ class Log {
   void add(const Notes& notes);
 
   /// Whether standard error is a terminal on which show_status() can draw.
-  bool is_interactive() const;
+  bool is_interactive() const { return is_interactive_; }
   /// A line that the next status or message replaces.
   void show_status(std::string_view text);
 
@@ -32,6 +32,7 @@ class Log {
   void write(std::string_view prefix, std::string_view text, bool is_shown);
 
   bool is_quiet_;
+  bool is_interactive_;
   bool has_status_ = false;
   std::string history_;
   std::vector<std::filesystem::path> files_;

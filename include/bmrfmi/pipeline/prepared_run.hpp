@@ -35,6 +35,8 @@ struct PreparedRun {
   std::vector<float> mi{};
 
   std::size_t replicates(Draw draw) const;
+  /// Equal for runs that share their MI.
+  Bytes mi_key() const { return study_key + settings_text(config, {"mi"}); }
 };
 
 /// Reads each distinct study once, and owns it.

@@ -15,7 +15,9 @@ class ProgressDisplay {
   explicit ProgressDisplay(Log& log) : log_(log) {}
 
   void update(const Progress& progress);
-  void save_in(const std::filesystem::path& run_folder) { run_folder_ = run_folder; }
+  /// Marks the folder as unfinished. The first of several also gets the progress.
+  void begin_in(const std::filesystem::path& run_folder);
+  void end_in(const std::filesystem::path& run_folder);
 
  private:
   Log& log_;
@@ -26,7 +28,10 @@ class ProgressDisplay {
   double next_save_ = 0;
 };
 
-/// What the last job in the folder saved.
+/// Whether the folder's last job ended before its results were written. Older results may still be there.
+bool is_unfinished(const std::filesystem::path& run_folder);
+
+/// How far that job had come.
 std::optional<Progress> saved_progress(const std::filesystem::path& run_folder);
 
 /// "search: 42% (168 of 400 tasks), 12 s left".

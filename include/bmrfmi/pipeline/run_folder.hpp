@@ -39,6 +39,8 @@ class RunFolder {
   void remove_results() const;
 
  private:
+  void clear() const;
+
   std::filesystem::path path_;
   FolderLock lock_;
   std::uint64_t fingerprint_ = 0;

@@ -68,6 +68,8 @@ class Session {
   std::string stage_ = "read";
   std::chrono::steady_clock::time_point stage_start_ = std::chrono::steady_clock::now();
   std::map<std::string, double> seconds_;
+  /// By the farm's stage: the tasks that were not taken from a journal.
+  std::map<std::string, std::uint64_t> computed_tasks_;
   std::map<std::filesystem::path, std::string> input_hashes_;
 };
 
