@@ -19,10 +19,13 @@ Outcome run_shell(const std::filesystem::path& folder, const std::string& comman
           read_text(streams / "err")};
 }
 
+std::string mpirun(int ranks) {
+  return fmt::format("mpirun --allow-run-as-root --oversubscribe -n {}", ranks);
+}
+
 std::string program(int ranks) {
   std::string quoted = "'" BMRFMI_PROGRAM "'";
-  if (ranks == 0) return quoted;
-  return fmt::format("mpirun --allow-run-as-root --oversubscribe -n {} {}", ranks, quoted);
+  return ranks == 0 ? quoted : mpirun(ranks) + " " + quoted;
 }
 
 }  // namespace bmrfmi::test

@@ -14,6 +14,9 @@ struct Outcome {
 /// Runs a shell command in `folder`.
 Outcome run_shell(const std::filesystem::path& folder, const std::string& command);
 
+/// The shell words that start any program on `ranks` ranks.
+std::string mpirun(int ranks);
+
 /// The shell words that start the program: alone for 0 ranks, otherwise under mpirun.
 std::string program(int ranks = 0);
 

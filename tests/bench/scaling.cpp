@@ -1,0 +1,193 @@
+// How a run scales with ranks, replicates and grid points, and how many cores rank 0 could feed.
+// On er_focus.yaml. Run `search_stage` under mpirun to include the cost of messages.
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <ctime>
+
+#include "bmrfmi/consensus/tally.hpp"
+#include "bmrfmi/farm/cluster.hpp"
+#include "bmrfmi/pipeline/grid.hpp"
+#include "bmrfmi/pipeline/prepared_run.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+namespace bmrfmi {
+namespace {
+
+constexpr std::array grid_values{0.25, 0.5, 1.0, 2.0, 4.0};
+constexpr const char* grid = "sweep={score.lambda: [0.25, 0.5, 1, 2, 4], score.gamma: [0.25, 0.5, 1, 2, 4]}";
+
+std::filesystem::path study() {
+  return test::shared_path("data/er_focus.yaml");
+}
+
+/// Runs the body once, if the study is there.
+template <class Body>
+void measure(benchmark::State& state, Body body) {
+  if (!exists(study())) return state.SkipWithError("the shared data is absent");
+  while (state.KeepRunning()) body(state.counters);
+}
+
+template <class Action>
+double seconds_of(clockid_t clock, Action action) {
+  const auto now = [&] {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  };
+  const double start = now();
+  action();
+  return now() - start;
+}
+
+struct Cost {
+  double seconds = 0;
+  double megabytes = 0;
+  std::string out;
+};
+
+std::string replicates(int bootstrap, int permutations, int shuffles) {
+  return fmt::format(" --set bootstrap.replicates={} --set 'significance={{permutations: {}, shuffles: {}}}'",
+                     bootstrap, permutations, shuffles);
+}
+
+Cost cost_of(const std::string& command, const std::string& options, int ranks = 0) {
+  const test::TempFolder folder;
+  const auto outcome =
+      test::run_shell(folder.path(), fmt::format("/usr/bin/time -f '%e %M' -o cost {} {} '{}' --out out {}",
+                                                 test::program(ranks), command, study().string(), options));
+  if (outcome.status != 0) throw std::runtime_error(outcome.err);
+  const auto figures = test::split(test::read_text(folder / "cost"), ' ');
+  return {std::stod(figures.at(0)), std::stod(figures.at(1)) / 1e3, outcome.out};
+}
+
+void two_ranks(benchmark::State& state) {
+  measure(state, [](auto& counters) {
+    counters["one_s"] = cost_of("run", "--threads 1", 1).seconds;
+    counters["two_s"] = cost_of("run", "--threads 1", 2).seconds;
+    counters["ratio"] = counters["one_s"] / counters["two_s"];
+  });
+}
+
+void ten_times_the_replicates(benchmark::State& state) {
+  measure(state, [](auto& counters) {
+    const Cost few = cost_of("run", replicates(100, 0, 0));
+    const Cost many = cost_of("run", replicates(1000, 0, 0));
+    counters["time_ratio"] = many.seconds / few.seconds;
+    counters["memory_ratio"] = many.megabytes / few.megabytes;
+    counters["MB"] = many.megabytes;
+  });
+}
+
+void grid_against_plain_runs(benchmark::State& state) {
+  measure(state, [](auto& counters) {
+    const std::string options = replicates(6, 4, 0);
+    counters["sweep_s"] = cost_of("sweep", fmt::format("{} --set '{}'", options, grid)).seconds;
+    for (const double lambda : grid_values) {
+      for (const double gamma : grid_values) {
+        const auto point = fmt::format(" --set score.lambda={} --set score.gamma={}", lambda, gamma);
+        counters["plain_s"].value += cost_of("run", options + point).seconds;
+      }
+    }
+  });
+}
+
+void estimate_against_real(benchmark::State& state, const char* command, const std::string& options) {
+  measure(state, [&](auto& counters) {
+    const std::string out = cost_of("check", options).out;
+    counters["estimated_s"] = std::stod(out.substr(out.find("core-hours; ") + 12));
+    counters["estimated_MB"] = std::stod(out.substr(out.find("here; ") + 6));
+    const Cost real = cost_of(command, options);
+    counters["real_s"] = real.seconds;
+    counters["real_MB"] = real.megabytes;
+  });
+}
+
+/// Answers at once with stored results, so that rank 0 is what limits the rate.
+struct EchoJob {
+  static constexpr const char* name = "echo";
+  using Context = std::vector<Bytes>;
+
+  Bytes operator()(TaskKey key) const { return results[key.index % results.size()]; }
+
+  Context results;
+};
+
+/// Processor seconds of the dispatching thread per task: messages, journal, decoding and counting.
+double dispatch_seconds(Farm& farm, const std::vector<Bytes>& results, std::size_t seeds) {
+  constexpr std::size_t tasks = 20'000;
+  const test::TempFolder folder;
+  Tally tally(Draw::bootstrap, seeds);
+  const auto fold = [&](std::uint64_t, ByteView result) {
+    tally.add(unpack<SearchBatch>(result));
+    return true;
+  };
+  const auto run = [&] { farm.run<EchoJob>("echo", results, {{tasks, fold, folder / "journal"}}); };
+  return seconds_of(CLOCK_THREAD_CPUTIME_ID, run) / tasks;
+}
+
+/// The 5 x 5 grid: a worker's set-up, a task, and rank 0's part in a task.
+void time_search_stage(benchmark::UserCounters& counters, Farm& farm) {
+  ConfigSource source(study());
+  source.set(grid);
+  Log log(true);
+  RunPreparer preparer(log);
+  std::vector<PreparedRun> runs;
+  for (const GridPoint& point : expand_grid(source).points) {
+    PreparedRun& run = runs.emplace_back(preparer.prepare(point.config));
+    run.mi = runs.size() == 1 ? edge_mi_in_memory(farm, run.study, run.config.mi) : runs.front().mi;
+  }
+  const SearchContext context = search_context(runs);
+  const Bytes packed = pack(context);
+  const auto milliseconds = [](auto action) { return 1e3 * seconds_of(CLOCK_THREAD_CPUTIME_ID, action); };
+  std::optional<SearchJob> job;
+  counters["context_MB"] = static_cast<double>(packed.size()) / 1e6;
+  counters["set_up_ms"] = milliseconds([&] { job.emplace(unpack<SearchContext>(packed)); });
+
+  // Two whole replicates of each point.
+  std::vector<Bytes> results;
+  const double all_ms = milliseconds([&] {
+    for (std::size_t point = 0; point < runs.size(); ++point) {
+      const std::size_t tasks = 2 * context.plans[point].tasks_per_replicate();
+      for (std::size_t task = point * tasks; task < (point + 1) * tasks; ++task)
+        results.push_back(
+            (*job)({point * all_draws.size() + static_cast<std::size_t>(Draw::bootstrap), task}));
+    }
+  });
+  Random random(1, "z");
+  counters["z_ms"] = milliseconds([&] { job->problem(0).test.bootstrap(random); });
+  counters["task_ms"] = all_ms / static_cast<double>(results.size());
+  counters["tasks_per_replicate"] =
+      static_cast<double>(results.size()) / static_cast<double>(2 * runs.size());
+  counters["dispatch_us"] = 1e6 * dispatch_seconds(farm, results, runs.front().seeds.size());
+  counters["cores_fed"] = 1e3 * counters["task_ms"] / counters["dispatch_us"];
+}
+
+void search_stage(benchmark::State& state) {
+  measure(state, [](auto& counters) {
+    auto cluster = Cluster::join();
+    if (cluster && cluster->rank() != 0) {
+      serve(*cluster);
+      cluster.reset();
+      std::exit(0);
+    }
+    Farm farm(1, cluster.get());
+    time_search_stage(counters, farm);
+    if (cluster) dismiss_workers(*cluster);
+  });
+}
+
+BENCHMARK(two_ranks)->Iterations(1);
+BENCHMARK(ten_times_the_replicates)->Iterations(1);
+BENCHMARK(grid_against_plain_runs)->Iterations(1);
+BENCHMARK_CAPTURE(estimate_against_real, run, "run", "")->Iterations(1);
+BENCHMARK_CAPTURE(estimate_against_real, sweep, "sweep",
+                  fmt::format("{} --set '{}'", replicates(10, 10, 0), grid))
+    ->Iterations(1);
+BENCHMARK_CAPTURE(estimate_against_real, all_pairs, "run", replicates(10, 0, 0) + " --set mi.pairs=all")
+    ->Iterations(1);
+BENCHMARK(search_stage)->Iterations(1);
+
+}  // namespace
+}  // namespace bmrfmi

@@ -1,0 +1,211 @@
+// A run's life: any allocation, stopped, killed, damaged, changed and resumed.
+#include "bmrfmi/core/random.hpp"
+#include "jobs/small_study.hpp"
+
+namespace bmrfmi::test {
+namespace {
+
+using Resume = SmallStudy;
+using Launch = SmallStudy;
+
+constexpr int all_tasks = 1 + 40 + 30 + 10;
+
+TEST_F(Launch, ResultsAreTheSameOnAnyThreadsAndRanks) {
+  const std::string command = "run c.yaml --set bootstrap.replicates=auto --out ";
+  expect_in(succeed(command + "one --threads 1"), "converged after");
+  for (const auto& [ranks, threads] : {std::pair{0, 2}, {1, 1}, {2, 1}, {5, 2}}) {
+    const auto output = fmt::format("ranks_{}", ranks);
+    succeed(fmt::format("{}{} --threads {}", command, output, threads), ranks);
+    expect_same_results("one", output);
+    EXPECT_EQ(manifest(output).at("threads"), std::max(ranks, 1) * threads);
+  }
+  const int replicates = computed("one") - (all_tasks - 40);
+  EXPECT_LE(replicates, 625);
+  succeed(fmt::format("run c.yaml --set bootstrap.replicates={} --out fixed", replicates));
+  EXPECT_EQ(read_text(folder / "fixed/frequencies.h5"), read_text(folder / "one/frequencies.h5"));
+}
+
+TEST_F(Launch, AMismatchedLauncherIsRefused) {
+  for (const char* launcher : {"SLURM_STEP_NUM_TASKS=3", "PMI_RANK=0 PMI_SIZE=3"})
+    expect_end(shell(fmt::format("{} $bmrfmi run c.yaml", launcher)), 2, "3 processes were launched");
+  EXPECT_FALSE(exists(folder / "results"));
+  // A batch script and an interactive shell start it once.
+  EXPECT_EQ(shell("SLURM_NTASKS=3 SLURM_PROCID=0 $bmrfmi run c.yaml").status, 0);
+  EXPECT_EQ(shell("SLURM_STEP_NUM_TASKS=3 SLURM_PTY_PORT=1 $bmrfmi run c.yaml").status, 0);
+}
+
+TEST_F(Launch, AnErrorIsToldOnceUnderMpi) {
+  const Outcome outcome = run("run c.yaml --set network.file=absent.tsv", 3);
+  expect_end(outcome, 2, "absent.tsv");
+  EXPECT_EQ(outcome.err.find("Error: "), outcome.err.rfind("Error: "));
+}
+
+TEST_F(Launch, ATerminalGetsABarAndALogDoesNot) {
+  const auto command = fmt::format("$bmrfmi run c.yaml {} --threads 1 --max-time 1.5s", endless);
+  const std::string screen = shell(fmt::format("script -qec \"{}\" /dev/null", command)).out;
+  expect_in(screen, "] search: 0% (");
+  expect_in(screen, " left");
+  EXPECT_EQ(read_text(folder / "results/run.log").find('\r'), std::string::npos);
+}
+
+TEST_F(Resume, AfterBeingKilledAtTwentyMoments) {
+  const std::string command = " run c.yaml --set bootstrap.replicates=150 --out ";
+  succeed(command + "whole");
+  Random random(1, "moments");
+  for (int round = 0; round < 20; ++round) {
+    // Rank 0 is mpirun's oldest child.
+    const auto [ranks, victim] = round % 5 == 0   ? std::pair{3, "$(pgrep -o -P $job)"}
+                                 : round % 5 == 1 ? std::pair{2, "$(pgrep -n -P $job)"}
+                                                  : std::pair{0, "$job"};
+    const std::array late_files{"subnetworks.tsv", "frequencies.h5", "modules.gmt", "figures"};
+    const auto size = random.below(file_size(folder / "whole/journal/bootstrap.journal"));
+    const std::string moment =
+        round % 2 == 0 ? fmt::format("(($(stat -c %s out/journal/bootstrap.journal || echo 0) > {}))", size)
+                       : fmt::format("[[ -e out/{} ]]", late_files[random.below(late_files.size())]);
+    const Outcome killed = shell(fmt::format(R"(rm -rf out
+OMPI_MCA_odls_base_sigkill_timeout=0 {} {} out --threads 1 & job=$!
+await '[[ -e out/.lock ]]'; victim={}
+until {} || ((SECONDS > 60)); do :; done
+kill -KILL $victim; wait
+for file in out/*.{{tsv,h5,html}}; do [[ ! -e $file ]] || cmp $file whole/${{file#out/}} || exit; done
+await '! $bmrfmi status out | grep -q running')",
+                                             program(ranks), command, victim, moment));
+    EXPECT_EQ(killed.status, 0) << killed.out << killed.err;
+    succeed(command + "out", round % 5 == 2 ? 2 : 0);
+    expect_same_results("whole", "out");
+    if (round % 2 == 1) {
+      EXPECT_EQ(computed("out"), 0);
+    }
+  }
+}
+
+TEST_F(Resume, AKilledJobKeepsWhatItHadReported) {
+  const Outcome outcome = shell(fmt::format(R"($bmrfmi run c.yaml {} --threads 1 & job=$!
+await '$bmrfmi status results | grep -q "^running, search.* left"'
+$bmrfmi run c.yaml --force; echo "second job: $?"
+kill -KILL $job; wait; $bmrfmi status results)",
+                                            endless));
+  expect_in(outcome.err, "another job is writing to");
+  expect_in(outcome.out, "second job: 2\nstopped, search: 0% (");
+  std::string count = outcome.out.substr(outcome.out.find('(') + 1);
+  std::erase(count, ',');
+  succeed(fmt::format("run c.yaml --set bootstrap.replicates={}", std::stoi(count) - 1));
+  EXPECT_EQ(computed("results"), 30 + 10);
+  EXPECT_EQ(succeed("status results"), "finished\n");
+}
+
+TEST_F(Resume, AfterASignalOrTheTimeLimit) {
+  succeed("run c.yaml --out whole");
+  for (const auto& [signal, ranks] :
+       {std::pair{"SIGTERM", 0}, {"SIGINT", 0}, {"SIGUSR1", 0}, {"SIGUSR1", 2}}) {
+    const Outcome outcome = shell(fmt::format(R"(rm -rf out; {} run c.yaml --out out {} & job=$!
+await '[[ -s out/journal/bootstrap.journal ]]'; kill -{} $job; wait $job)",
+                                              program(ranks), endless, signal));
+    expect_end(outcome, 75, fmt::format("stopped by {}", signal));
+    succeed("run c.yaml --out out");
+    EXPECT_LT(computed("out"), all_tasks);
+    expect_same_results("whole", "out");
+  }
+  expect_end(run(fmt::format("run c.yaml --out out --max-time 0.5s {}", endless), 2), 75,
+             "stopped by --max-time");
+  expect_same_results("whole", "out");
+  expect_in(succeed("status out"), "stopped");
+}
+
+TEST_F(Resume, ASignalEndsAJobThatIsStillReading) {
+  expect_end(shell(R"(mkfifo slow.yaml; $bmrfmi run slow.yaml & job=$!
+exec 3>slow.yaml; kill -TERM $job; wait $job)"),
+             75, "before any work was done");
+}
+
+TEST_F(Resume, WithCutOrCorruptedJournals) {
+  succeed("run c.yaml --out whole");
+  for (const char* damage :
+       {"truncate -s -1 *.journal", "truncate -s 500 bootstrap.journal", "truncate -s 0 *",
+        "rm permutations.journal", "cp bootstrap.journal shuffles.journal",
+        "for file in *.journal *.json; do echo junk | dd of=$file bs=1 seek=300 conv=notrunc; done"}) {
+    SCOPED_TRACE(damage);
+    ASSERT_EQ(
+        shell(fmt::format("rm -rf out; cp -r whole out; rm out/*.tsv; cd out/journal; {}", damage)).status,
+        0);
+    succeed("run c.yaml --out out");
+    EXPECT_GT(computed("out"), 0);
+    expect_same_results("whole", "out");
+  }
+}
+
+TEST_F(Resume, AfterAFileGrewTooLarge) {
+  succeed("run c.yaml --set bootstrap.replicates=300 --out whole");
+  const auto blocks = file_size(folder / "whole/journal/bootstrap.journal") / 1024;
+  const auto command = "$bmrfmi run c.yaml --set bootstrap.replicates=300 --out out";
+  expect_end(shell(fmt::format("ulimit -f {}; {}", blocks - 1, command)), 1,
+             "bootstrap.journal: File too large");
+  expect_end(shell(fmt::format("ulimit -f {}; {}", blocks + 1, command)), 1, "File too large");
+  EXPECT_FALSE(exists(folder / "out/manifest.json"));
+  EXPECT_EQ(shell(command).status, 0);
+  EXPECT_EQ(computed("out"), 0);
+  expect_same_results("whole", "out");
+}
+
+TEST_F(Resume, AfterTheDiskWasFull) {
+  // A mount of its own, which ends with the shell.
+  if (shell("mkdir disk; unshare -rm mount -t tmpfs none disk").status != 0)
+    GTEST_SKIP() << "cannot mount a tmpfs";
+  succeed("run c.yaml --out disk_was_free");
+  const Outcome outcome = shell(R"(export bmrfmi; unshare -rm bash -c '
+mount -t tmpfs none disk
+for ((size = 4; size < 2000; size += 4 + size / 4)); do
+  mount -o remount,size=${size}k disk
+  $bmrfmi run c.yaml --out disk/out --quiet 2>error && exec cp -r disk/out disk_was_full
+  (($? == 1)) && grep "No space left on device" error || { cat error; exit 1; }
+done; exit 1')");
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  expect_in(outcome.out, ".journal: No space");
+  expect_in(outcome.out, ".h5");
+  expect_same_results("disk_was_free", "disk_was_full");
+}
+
+TEST_F(Resume, ExtendingOrRereadingComputesOnlyWhatIsNew) {
+  succeed("run c.yaml");
+  EXPECT_EQ(computed("results"), all_tasks);
+  const std::string more = "run c.yaml --set bootstrap.replicates=55 --set significance.permutations=39";
+  const std::string reread = more + " --set bootstrap.confidence=0.6 --set significance.alpha=0.5";
+  for (const auto& [command, tasks] : {std::pair{more, 15 + 9}, {reread, 0}, {"run c.yaml --force", 0}}) {
+    succeed(command + " --threads 1");
+    EXPECT_EQ(computed("results"), tasks);
+    succeed(fmt::format("{} --out fresh", command));
+    expect_same_results("fresh", "results");
+    remove_all(folder / "fresh");
+  }
+}
+
+TEST_F(Resume, AChangedSearchNeedsForceWhichSparesOtherFiles) {
+  succeed("run c.yaml");
+  shell("cp -r results before");
+  expect_end(run("run c.yaml --set search.steps=301"), 2, "search.steps was 300 and is now 301");
+  shell(R"(sed -i '2s/\t[^\t]*/\t9/' study/expression.tsv)");
+  expect_end(run("run c.yaml"), 2, "the expression data changed");
+  expect_same_results("before", "results");
+
+  succeed("run c.yaml --out fresh");
+  shell(
+      R"(for output in fresh results; do echo mine | tee $output/{notes.tsv,my.partial,figures/my.svg,journal/my}; done
+touch results/{enrichment.tsv,sweep.tsv.partial,figures/module_99_network.svg.partial})");
+  succeed("run c.yaml --force");
+  EXPECT_EQ(computed("results"), all_tasks);
+  expect_same_results("fresh", "results");
+  EXPECT_TRUE(exists(folder / "results/journal/my"));
+}
+
+TEST_F(Resume, TheUsersOwnConfigIsNeverReplaced) {
+  shell("cp c.yaml config.yaml");
+  expect_end(run("run config.yaml --out . --force"), 2, "config.yaml would be replaced");
+  EXPECT_EQ(read_text(folder / "config.yaml"), read_text(folder / "c.yaml"));
+  succeed("run c.yaml");
+  shell("mkdir copy; cp results/config.yaml copy");
+  succeed("run copy/config.yaml");
+  expect_same_results("results", "copy");
+}
+
+}  // namespace
+}  // namespace bmrfmi::test

@@ -1,0 +1,138 @@
+// Grids, their estimates, and the SLURM scripts.
+#include <algorithm>
+
+#include "jobs/small_study.hpp"
+
+namespace bmrfmi::test {
+namespace {
+
+using Sweep = SmallStudy;
+using Check = SmallStudy;
+
+constexpr const char* grid = " c.yaml --set 'sweep={score.lambda: [0.5, 2], score.gamma: [1, 3]}'";
+constexpr int tasks_per_point = 1 + 40 + 30 + 10;
+
+TEST_F(Sweep, EachPointEqualsAPlainRun) {
+  const std::string log = succeed(fmt::format("sweep {}", grid), 2);
+  EXPECT_EQ(log.find("Expression: "), log.rfind("Expression: "));
+  const auto rows = read_rows(folder / "results/sweep.tsv");
+  ASSERT_EQ(rows.size(), 4);
+  const auto stability = [](const Row& row) { return std::stod(row.at("stability")); };
+  for (const Row& row : rows) {
+    succeed(fmt::format("run c.yaml --out plain --force --set score.lambda={} --set score.gamma={}",
+                        row.at("score.lambda"), row.at("score.gamma")));
+    expect_same_results("plain", "results/" + row.at("folder"));
+    EXPECT_EQ(std::stoul(row.at("modules")), read_rows(folder / "plain/modules.tsv").size());
+    EXPECT_EQ(row.at("most_stable") == "yes", &row == &*std::ranges::max_element(rows, {}, stability));
+  }
+  succeed("run c.yaml --out once");
+  EXPECT_EQ(manifest("results").at("computed_tasks").at("mutual information"),
+            manifest("once").at("computed_tasks").at("mutual information"));
+
+  succeed("sweep c.yaml --set 'sweep={score.gamma: [1.0, 3], score.lambda: [0.5, 1, 2]}'");
+  EXPECT_EQ(computed("results"), 2 * tasks_per_point);
+}
+
+TEST_F(Sweep, PointsThatOnlyReadOrExtendShareTheirSearches) {
+  succeed("sweep c.yaml --set 'sweep={bootstrap.replicates: [40, 50], bootstrap.confidence: [0.2, 0.6]}'");
+  EXPECT_EQ(computed("results"), tasks_per_point + 10);
+  succeed("run c.yaml --out plain --set bootstrap.replicates=50 --set bootstrap.confidence=0.6");
+  expect_same_results("plain", "results/bootstrap.confidence=0.6_bootstrap.replicates=50");
+}
+
+TEST_F(Sweep, ShardsRunSideBySideAndAreGathered) {
+  succeed(fmt::format("sweep {} --out whole", grid));
+  for (const char* shards : {"0 1 2", "1 2 3"}) {
+    shell(fmt::format("rm -rf out; for i in {}; do $bmrfmi sweep {} --out out --shard $i/3 & done; wait",
+                      shards, grid));
+    EXPECT_FALSE(exists(folder / "out/sweep.tsv"));
+    EXPECT_EQ(shell("$bmrfmi status out | grep -c ': finished'").out, "4\n");
+    succeed(fmt::format("sweep {} --out out", grid));
+    EXPECT_EQ(computed("out"), 0);
+    expect_same_results("whole", "out");
+  }
+}
+
+TEST_F(Sweep, AShardLocksItsOwnPoints) {
+  const Outcome outcome = shell(fmt::format(R"($bmrfmi sweep {0} {1} --threads 1 --shard 1/2 & job=$!
+await '(($($bmrfmi status results | grep -c running) == 2))'
+for shard in "--shard 2/2" "--shard 1/2" ""; do $bmrfmi sweep {0} $shard; echo $?; done
+kill $job; wait $job; echo $?
+$bmrfmi status results | grep -c stopped
+$bmrfmi sweep {0} && $bmrfmi status results | grep -c finished)",
+                                            grid, endless));
+  EXPECT_EQ(outcome.out, "0\n2\n2\n75\n2\n5\n") << outcome.err;
+}
+
+TEST_F(Check, CountsTheWorkAndWritesNothing) {
+  expect_in(succeed("check c.yaml"), "Work: 486 annealing runs in 81 tasks.");
+  expect_in(succeed("check c.yaml --set bootstrap.replicates=auto"), "in 441 tasks");
+  expect_in(succeed("check c.yaml --set 'sweep={significance.alpha: [0.05, 0.1]}'"), "in 81 tasks");
+  const std::string large = succeed(
+      "check c.yaml --set bootstrap.replicates=99959 --set mi.pairs=all --set 'sweep={score.lambda: [1, 2, "
+      "3, 4, 5, "
+      "6], score.gamma: [1, 2, 3, 4, 5]}'");
+  expect_in(large, "in 3,000,000 tasks");
+  expect_in(large, "slurm/job.sbatch sweep c.yaml");
+  EXPECT_FALSE(exists(folder / "results"));
+}
+
+class Slurm : public SmallStudy {
+ protected:
+  /// In the script, $slurm is the folder of the batch scripts. False if SLURM cannot be started.
+  bool ran(const std::string& script) {
+    folder.write("script", script);
+    const Outcome outcome =
+        shell(fmt::format("export -f await; BMRFMI=$bmrfmi slurm='{}' '{}' bash -e script; status=$?; tail "
+                          "-n 30 slurm-*.out; exit $status",
+                          source_path("slurm").string(), source_path("tests/jobs/private_slurm").string()));
+    if (outcome.status == 77) return false;
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    return true;
+  }
+};
+
+TEST_F(Slurm, AJobRunsAcrossTwoNodes) {
+  if (!ran(R"(sbatch --cpus-per-task=2 $slurm/job.sbatch c.yaml --out srun
+BMRFMI_LAUNCHER='mpirun --bind-to none' sbatch --cpus-per-task=2 $slurm/job.sbatch c.yaml --out mpirun
+await '[[ -z $(squeue -h) ]]')"))
+    GTEST_SKIP() << "SLURM cannot be started here";
+  succeed("run c.yaml");
+  for (const char* output : {"srun", "mpirun"}) {
+    expect_same_results("results", output);
+    EXPECT_EQ(manifest(output).at("ranks"), 2);
+  }
+}
+
+TEST_F(Slurm, AnArrayRunsASweepAndGathersIt) {
+  if (!ran(fmt::format(R"(sbatch --array=0-2 --cpus-per-task=2 $slurm/sweep.sbatch {} --out 'the array'
+await '[[ -z $(squeue -h) ]]'
+scontrol show jobs | grep -q ' NodeList=n2')",
+                       grid)))
+    GTEST_SKIP() << "SLURM cannot be started here";
+  succeed(fmt::format("sweep {}", grid));
+  expect_same_results("results", "the array");
+  EXPECT_EQ(computed("the array"), 0);
+}
+
+// The config is shortened between the two starts, so that only the first is sure to be running when warned.
+TEST_F(Slurm, AJobRequeuesItselfWhenWarnedOfItsTimeLimit) {
+  if (!ran(R"(echo '{extends: c.yaml, bootstrap: {replicates: 10000000}}' >long.yaml
+job=$(sbatch --parsable --cpus-per-task=1 $slurm/requeue.sbatch long.yaml --out requeued)
+await '[[ -s requeued/journal/bootstrap.journal ]]'
+scancel --batch --signal=USR1 $job
+await '[[ $(squeue -h -o %T) == PENDING ]]'
+echo '{extends: c.yaml}' >long.yaml
+sleep 2 # SLURM refuses a job that comes back in the second in which it left.
+scontrol update job $job StartTime=now
+await '[[ -z $(squeue -h) ]]'
+scontrol show job $job | tr -d '\n' | grep 'JobState=COMPLETED.* Restarts=1')"))
+    GTEST_SKIP() << "SLURM cannot be started here";
+  succeed("run c.yaml");
+  expect_same_results("results", "requeued");
+  expect_in(read_text(folder / "requeued/run.log"), "stopped by SIGUSR1");
+  EXPECT_LT(computed("requeued"), tasks_per_point);
+}
+
+}  // namespace
+}  // namespace bmrfmi::test
