@@ -1,6 +1,7 @@
 #include "bmrfmi/cluster/affinity_propagation.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -14,6 +15,11 @@ constexpr double lowest = std::numeric_limits<double>::lowest();
 
 double damp(double old_value, double new_value) {
   return (1 - damping) * new_value + damping * old_value;
+}
+
+/// Exact, and unlike std::max the compiler turns it into vector instructions.
+double positive_part(double value) {
+  return (value + std::abs(value)) / 2;
 }
 
 // With thousands of items the time goes to memory traffic. So a row's availabilities are brought up to date
@@ -53,8 +59,8 @@ class Messages {
     const double* responsibility = &responsibility_[row * size_];
     const double own = self_availability(row);
     for (std::size_t column = 0; column < size_; ++column) {
-      const double from_others = support_[column] - std::max(0.0, responsibility[column]);
-      availability[column] = damp(availability[column], std::min(0.0, from_others));
+      const double from_others = support_[column] - positive_part(responsibility[column]);
+      availability[column] = damp(availability[column], -positive_part(-from_others));
     }
     availability[row] = own;
   }
@@ -81,7 +87,7 @@ class Messages {
 
     const double own = support[row] + responsibility[row];
     for (std::size_t column = 0; column < size_; ++column)
-      support[column] += std::max(0.0, responsibility[column]);
+      support[column] += positive_part(responsibility[column]);
     support[row] = own;
   }
 

@@ -25,7 +25,7 @@ std::string headline(const RunRecord& record) {
   const bool any_passes = std::ranges::any_of(
       record.seeds, [&](const SeedRecord& seed) { return seed.p_adjusted <= record.alpha; });
   return any_passes ? "No subnetwork passes both the permutation test and the size and score rule"
-                    : "Nothing is stronger than shuffled labels";
+                    : "No significant subnetwork";
 }
 
 void add_verdict(Page& page, const RunRecord& record) {
@@ -48,8 +48,7 @@ void add_verdict(Page& page, const RunRecord& record) {
        {std::to_string(record.genes.size()), "genes analysed"}}));
 }
 
-void add_networks(Page& page, const RunRecord& record, std::span<const ModuleRecord> modules,
-                  std::string_view kind) {
+void add_networks(Page& page, const RunRecord& record, std::span<const ModuleRecord> modules) {
   if (modules.size() > most_drawn_modules) {
     page.add(paragraph(
         fmt::format("The first {} modules are drawn; modules.graphml holds them all.", most_drawn_modules),
@@ -62,7 +61,7 @@ void add_networks(Page& page, const RunRecord& record, std::span<const ModuleRec
   for (std::size_t index = 0; index < modules.size(); ++index) {
     const ModuleRecord& module = modules[index];
     const std::string exemplar = escape_markup(record.genes[module.exemplar].name);
-    const std::string id = fmt::format("{}_{}", kind, index + 1);
+    const std::string id = fmt::format("{}_{}", are_candidates ? "candidate" : "module", index + 1);
     const std::string title = fmt::format("{} {}: {}{}", are_candidates ? "Candidate" : "Module", index + 1,
                                           exemplar, are_candidates ? " (not significant)" : "");
     const std::string facts =
@@ -97,14 +96,14 @@ std::string overlap_in_words(const RunRecord& record) {
 void add_modules(Page& page, const RunRecord& record) {
   if (!record.modules.empty()) {
     page.section("Modules");
-    page.add(overlap_in_words(record) + module_table(record));
-    add_networks(page, record, record.modules, "module");
+    add_networks(page, record, record.modules);
+    page.add(element("h3", "", "All modules") + overlap_in_words(record) + module_table(record));
   } else if (!record.candidates.empty()) {
     page.section("Best candidates");
     page.add(
         paragraph("These subnetworks came closest, but they are not findings. The search returns a best "
                   "subnetwork on any data, also on noise."));
-    add_networks(page, record, record.candidates, "candidate");
+    add_networks(page, record, record.candidates);
   }
 }
 
@@ -114,6 +113,9 @@ void add_genes(Page& page, const RunRecord& record) {
       "Confidence is how often the search picked a gene on resampled data; a gene that is picked as often on "
       "shuffled labels owes that to its place in the network. Only q controls the error for a single gene.",
       "hint"));
+  if (record.modules.empty())
+    page.add(paragraph("Without a module, a high confidence is no evidence: resamples repeat the same noise.",
+                       "hint"));
   page.add(gene_table(record));
 }
 

@@ -154,7 +154,7 @@ std::string point_table(const SweepTable& table, std::size_t folder_column) {
   for (const Texts& row : table.rows) {
     std::vector<Cell> cells(row.begin(), row.end());
     for (std::size_t column = 0; column < row.size(); ++column) cells[column].is_number = is_numeric[column];
-    cells[folder_column] = Cell::link(row[folder_column], "./" + row[folder_column] + "/report.html");
+    cells[folder_column] = Cell::link("open report", "./" + row[folder_column] + "/report.html");
     points.row(cells);
   }
   return points.html();

@@ -43,8 +43,11 @@ std::string validation_summary(const RunRecord& record) {
   std::string text = fmt::format("Module {} classifies best in cross-validation (AUC {:.2f}).", index + 1,
                                  best->tuning.cv_auc);
   if (validation.is_independent) {
-    text += fmt::format(" On the independent cohort, which measures {} of its {} genes, its AUC is {:.2f}.",
-                        best->genes_used, record.modules[index].genes.size(), best->test_auc);
+    const std::size_t size = record.modules[index].genes.size();
+    const std::string lacking =
+        best->genes_used < size ? fmt::format(", which measures {} of its {} genes,", best->genes_used, size)
+                                : "";
+    text += fmt::format(" On the independent cohort{} its AUC is {:.2f}.", lacking, best->test_auc);
   }
   const bool has_survival = !validation.outcomes.time.empty();
   if (has_survival) text.append(" ").append(survival_in_words(*best));

@@ -84,8 +84,7 @@ TEST(Report, AnEmptyResultSaysSoAndReplacesOnlyItsOwnFigures) {
   record.seeds = {{301, 3, 5, 1, 0.4, 0.9, 0.5, 0}};
   save_record(record, folder.path());
   ASSERT_EQ(test::run_program(folder.path(), "report .").status, 0);
-  expect_holds(test::read_text(folder / "report.html"),
-               {"Nothing is stronger than shuffled labels", "(not significant)"});
+  expect_holds(test::read_text(folder / "report.html"), {"No significant subnetwork", "(not significant)"});
   EXPECT_FALSE(exists(folder / "figures/module_2_network.svg"));
   EXPECT_TRUE(exists(own_file));
 

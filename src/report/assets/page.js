@@ -83,7 +83,7 @@ function setUpZoom(network) {
   const pointer = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
 
   svg.parentNode.classList.add("zoomable");
-  const controls = svg.parentNode.appendChild(addBox("zoom"));
+  const controls = svg.parentNode.insertBefore(addBox("zoom"), svg);
   addButton(controls, "+", () => zoom(1.5, middle));
   addButton(controls, "\u2212", () => zoom(1 / 1.5, middle));
   addButton(controls, "Reset", () => setView(new DOMMatrix()));
