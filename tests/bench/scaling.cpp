@@ -47,9 +47,10 @@ struct Cost {
   std::string out;
 };
 
-std::string replicates(int bootstrap, int permutations, int shuffles) {
-  return fmt::format(" --set bootstrap.replicates={} --set 'significance={{permutations: {}, shuffles: {}}}'",
-                     bootstrap, permutations, shuffles);
+std::string only_bootstrap(int replicates) {
+  return fmt::format(
+      " --set bootstrap.replicates={} --set significance.permutations=0 --set significance.shuffles=0",
+      replicates);
 }
 
 Cost cost_of(const std::string& command, const std::string& options, int ranks = 0) {
@@ -72,8 +73,8 @@ void two_ranks(benchmark::State& state) {
 
 void ten_times_the_replicates(benchmark::State& state) {
   measure(state, [](auto& counters) {
-    const Cost few = cost_of("run", replicates(100, 0, 0));
-    const Cost many = cost_of("run", replicates(1000, 0, 0));
+    const Cost few = cost_of("run", only_bootstrap(50));
+    const Cost many = cost_of("run", only_bootstrap(500));
     counters["time_ratio"] = many.seconds / few.seconds;
     counters["memory_ratio"] = many.megabytes / few.megabytes;
     counters["MB"] = many.megabytes;
@@ -82,7 +83,7 @@ void ten_times_the_replicates(benchmark::State& state) {
 
 void grid_against_plain_runs(benchmark::State& state) {
   measure(state, [](auto& counters) {
-    const std::string options = replicates(6, 4, 0);
+    const std::string options = only_bootstrap(3);
     counters["sweep_s"] = cost_of("sweep", fmt::format("{} --set '{}'", options, grid)).seconds;
     for (const double lambda : grid_values) {
       for (const double gamma : grid_values) {
@@ -156,7 +157,9 @@ void time_search_stage(benchmark::UserCounters& counters, Farm& farm) {
     }
   });
   Random random(1, "z");
-  counters["z_ms"] = milliseconds([&] { job->problem(0).test.bootstrap(random); });
+  constexpr int draws = 20;
+  for (int draw = 0; draw < draws; ++draw)
+    counters["z_ms"].value += milliseconds([&] { job->problem(0).test.bootstrap(random); }) / draws;
   counters["task_ms"] = all_ms / static_cast<double>(results.size());
   counters["tasks_per_replicate"] =
       static_cast<double>(results.size()) / static_cast<double>(2 * runs.size());
@@ -183,9 +186,9 @@ BENCHMARK(ten_times_the_replicates)->Iterations(1);
 BENCHMARK(grid_against_plain_runs)->Iterations(1);
 BENCHMARK_CAPTURE(estimate_against_real, run, "run", "")->Iterations(1);
 BENCHMARK_CAPTURE(estimate_against_real, sweep, "sweep",
-                  fmt::format("{} --set '{}'", replicates(10, 10, 0), grid))
+                  fmt::format("{} --set '{}'", only_bootstrap(10), grid))
     ->Iterations(1);
-BENCHMARK_CAPTURE(estimate_against_real, all_pairs, "run", replicates(10, 0, 0) + " --set mi.pairs=all")
+BENCHMARK_CAPTURE(estimate_against_real, all_pairs, "run", only_bootstrap(10) + " --set mi.pairs=all")
     ->Iterations(1);
 BENCHMARK(search_stage)->Iterations(1);
 
