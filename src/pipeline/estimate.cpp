@@ -17,7 +17,7 @@ constexpr std::size_t most_trial_points = 25;
 /// Spread over the trial points, for each Draw.
 constexpr std::size_t trials_per_draw = 6;
 /// Modules, tables and the report, as measured on real cohorts.
-constexpr double finishing_seconds_per_seed = 0.001;
+constexpr double finishing_seconds_per_seed = 0.0005;
 
 double thread_seconds() {
   timespec time{};

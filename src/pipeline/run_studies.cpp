@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <future>
 
 #include "bmrfmi/consensus/conclude.hpp"
+#include "bmrfmi/core/error.hpp"
+#include "bmrfmi/farm/stop.hpp"
 #include "bmrfmi/io/result_tables.hpp"
 #include "bmrfmi/pipeline/interpretation.hpp"
 #include "bmrfmi/pipeline/mi_stage.hpp"
@@ -41,25 +44,24 @@ Series series_of(const PreparedRun& run, const SearchPlan& plan, const RunFolder
           checksum(pack(draw, plan.seeds_per_task()), folder.fingerprint())};
 }
 
-void write_results(Session& session, const PreparedRun& run, const RunFolder& folder, const Tallies& tallies,
-                   const Findings& findings, const RunRecord& record) {
+void write_tables(const PreparedRun& run, const RunFolder& folder, const Tallies& tallies,
+                  const Findings& findings) {
   const auto& genes = run.study.genes();
-  session.start_stage("write");
   folder.remove_results();
   folder.write("subnetworks.tsv", subnetworks_table(findings, genes));
   folder.write("modules.tsv", modules_table(findings, genes));
   folder.write("genes.tsv", genes_table(findings, genes));
   folder.write("edges.tsv", edges_table(findings, genes, run.study.network, run.mi));
   write_frequencies(folder.path() / "frequencies.h5", tallies[Draw::bootstrap], run.seeds, genes);
-  session.start_stage("report");
-  write_interpretation(record, folder.path());
+}
 
+SearchCounts counts_of(const Tallies& tallies) {
   SearchCounts counts;
   for (const Tally& tally : tallies.by_draw) {
     counts.runs += tally.searches;
     counts.scored_proposals += tally.scored_proposals;
   }
-  session.finish(folder, run.config, counts);
+  return counts;
 }
 
 RunOutcome outcome_of(const PreparedRun& run, const Tallies& tallies, const Findings& findings) {
@@ -70,6 +72,40 @@ RunOutcome outcome_of(const PreparedRun& run, const Tallies& tallies, const Find
   outcome.replicates = findings.replicates;
   outcome.stability = stability(tallies, run.seeds);
   return outcome;
+}
+
+struct SearchedRun {
+  const PreparedRun& run;
+  const RunFolder& folder;
+  const Tallies& tallies;
+  const SearchProblem& problem;
+};
+
+/// The slow steps take a thread for each run. HDF5 and the farm stay on this one.
+void finish_side_by_side(Session& session, const std::vector<SearchedRun>& group,
+                         std::vector<RunOutcome>& outcomes) {
+  session.start_stage("modules");
+  std::vector<std::future<Findings>> conclusions;
+  conclusions.reserve(group.size());
+  for (const SearchedRun& one : group) {
+    conclusions.push_back(std::async(std::launch::async, [&one] {
+      return conclude(one.problem, one.tallies, one.run.config.bootstrap, one.run.config.significance);
+    }));
+  }
+  for (const auto& conclusion : conclusions) conclusion.wait();
+  std::vector<std::future<void>> reports;
+  for (const auto& [run, folder, tallies, problem] : group) {
+    const Findings findings = conclusions[reports.size()].get();
+    RunRecord record = interpret(session, run, findings);
+    outcomes.push_back(outcome_of(run, tallies, findings));
+    if (!record.validation.modules.empty()) outcomes.back().summary.push_back(validation_summary(record));
+    session.start_stage("write");
+    write_tables(run, folder, tallies, findings);
+    reports.push_back(std::async(std::launch::async, write_interpretation, std::move(record), folder.path()));
+  }
+  session.start_stage("report");
+  for (auto& report : reports) report.get();
+  for (const SearchedRun& one : group) session.finish(one.folder, one.run.config, counts_of(one.tallies));
 }
 
 }  // namespace
@@ -97,15 +133,13 @@ std::vector<RunOutcome> run_studies(Session& session, std::vector<PreparedRun> r
   session.start_stage("modules");
   const SearchJob searched(std::move(context));
   std::vector<RunOutcome> outcomes;
+  std::vector<SearchedRun> group;
   for (std::size_t point = 0; point < runs.size(); ++point) {
-    const PreparedRun& run = runs[point];
-    session.start_stage("modules");
-    const Findings findings =
-        conclude(searched.problem(point), tallies[point], run.config.bootstrap, run.config.significance);
-    const RunRecord record = interpret(session, run, findings);
-    write_results(session, run, folders[point], tallies[point], findings, record);
-    outcomes.push_back(outcome_of(run, tallies[point], findings));
-    if (!record.validation.modules.empty()) outcomes.back().summary.push_back(validation_summary(record));
+    // Not for --max-time, or a short one could stop every attempt at the same point.
+    if (const auto signal = stop_signal(); signal && point > 0) throw Stopped(*signal);
+    group.push_back({runs[point], folders[point], tallies[point], searched.problem(point)});
+    if (std::ssize(group) >= session.farm.own_threads() || point + 1 == runs.size())
+      finish_side_by_side(session, std::exchange(group, {}), outcomes);
   }
   return outcomes;
 }

@@ -51,6 +51,7 @@ class Farm {
   }
 
   int ranks() const { return static_cast<int>(threads_.size()); }
+  int own_threads() const { return threads_.front(); }
   int total_threads() const;
   /// The cores that the ranks may use, which `threads` may exceed.
   int total_cores() const;
