@@ -175,7 +175,7 @@ class Panel {
     }
   }
 
-  static HWY_INLINE auto is_small(Vector counts) {
+  static HWY_INLINE hn::Mask<Tag> is_small(Vector counts) {
     return hn::Eq(hn::And(counts, hn::Set(Tag(), 0xf0)), hn::Zero(Tag()));
   }
 

@@ -1,6 +1,6 @@
 #include "bmrfmi/io/graphml.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

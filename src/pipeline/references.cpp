@@ -1,6 +1,6 @@
 #include "bmrfmi/pipeline/references.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

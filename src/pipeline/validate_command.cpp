@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/pipeline/commands.hpp"

@@ -1,6 +1,6 @@
 #include "bmrfmi/report/run_record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "bmrfmi/report/run_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

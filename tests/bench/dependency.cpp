@@ -1,7 +1,7 @@
 // The dependency measures and betweenness on one core, each against its peer in R on the same data.
 // `ratio` is the peer's processor time over ours; preparing the genes counts on both sides.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <ctime>

@@ -1,6 +1,6 @@
 #include "support/genes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bmrfmi/core/random.hpp"
 

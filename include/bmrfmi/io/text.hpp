@@ -1,7 +1,7 @@
 // Comparing the words in users' files, and showing them in messages.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <initializer_list>
 #include <span>
