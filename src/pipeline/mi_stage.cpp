@@ -26,6 +26,7 @@ struct EdgeMiJob {
   static constexpr std::size_t edges_per_task = 2048;
   using Context = KnnContext;
 
+  explicit EdgeMiJob(Context given) : context(std::move(given)) {}
   Bytes operator()(TaskKey key) const {
     const auto rest = std::span(context.edges).subspan(key.index * edges_per_task);
     return pack(knn_mi(context.genes, rest.first(std::min(rest.size(), edges_per_task)), context.k));
@@ -38,6 +39,7 @@ struct TileMiJob {
   static constexpr const char* name = "knn_mi_tiles";
   using Context = KnnContext;
 
+  explicit TileMiJob(Context given) : context(std::move(given)) {}
   Bytes operator()(TaskKey key) const {
     std::vector<Edge> pairs;
     const Tile tile = Tiling(context.genes.size(), hdf5_chunk_side)[key.index];

@@ -13,6 +13,7 @@ struct SampleJob {
     BMRFMI_FIELDS(profiles, random_seed)
   };
 
+  explicit SampleJob(Context given) : context(std::move(given)) {}
   Bytes operator()(TaskKey key) const {
     return pack(sample_part(context.profiles, context.random_seed, key.index));
   }
@@ -28,6 +29,7 @@ struct EdgeJob {
     BMRFMI_FIELDS(profiles, thresholds)
   };
 
+  explicit EdgeJob(Context given) : context(std::move(given)) {}
   Bytes operator()(TaskKey key) const {
     const Tile tile = Tiling(context.profiles.gene_count(), pmn_tile_side)[key.index];
     return pack(find_edges(context.profiles, tile, context.thresholds));

@@ -104,8 +104,8 @@ struct Levels {
 
 Levels choose_levels(const std::vector<float>& observed, const std::vector<float>& shuffled,
                      double kept_share, double reach) {
-  const auto kept = std::min(
-      static_cast<std::size_t>(kept_share * static_cast<double>(observed.size()) + 0.5), observed.size() - 1);
+  const auto kept = std::min<std::size_t>(std::lround(kept_share * static_cast<double>(observed.size())),
+                                          observed.size() - 1);
   const double allowed_per_edge =
       false_share * static_cast<double>(shuffled.size()) / static_cast<double>(observed.size());
   double level = shuffled.front();

@@ -1,5 +1,5 @@
 # How often `run` finds something on random labels, when its network and seeds come from `pmn` on the same samples.
-# Rscript pmn_level.R PROGRAM EXPRESSION RUNS all|case [options for pmn]
+# Rscript pmn_level.R PROGRAM EXPRESSION SEED RUNS all|case [options for pmn]
 # Each run draws 60 samples of the 400 most variable genes. With `case`, pmn sees the cases only.
 arguments <- commandArgs(trailingOnly = TRUE)
 program <- normalizePath(arguments[1])
@@ -10,19 +10,19 @@ writeLines(c("expression: {file: x.tsv, values: log}", "samples: {file: samples.
              "network: {file: pmn/pmn_edges.tsv}", "seeds: {genes: top.tsv}", "search: {steps: 300, max_size: 20}",
              "bootstrap: {replicates: 3}", "significance: {permutations: 39, shuffles: 0}"), "run.yaml")
 writeLines(c("expression: {file: x.tsv, values: log}",
-             if (arguments[4] == "case") "samples: {file: samples.tsv, where: {group: [case]}}"), "pmn.yaml")
+             if (arguments[5] == "case") "samples: {file: samples.tsv, where: {group: [case]}}"), "pmn.yaml")
 save <- function(rows, file) write.table(rows, file, sep = "\t", quote = FALSE, row.names = FALSE)
 call <- function(command, options = NULL) {
   unlink(command, recursive = TRUE)
   stopifnot(system2(program, c(command, paste0(command, ".yaml"), "--out", command, "--quiet", options), stderr = FALSE) == 0)
 }
 
-set.seed(1)
-found <- replicate(as.integer(arguments[3]), {
+set.seed(as.integer(arguments[3]))
+found <- replicate(as.integer(arguments[4]), {
   x <- values[, sample(ncol(values), 60)]
   save(data.frame(gene = rownames(x), x, check.names = FALSE), "x.tsv")
   save(data.frame(sample = colnames(x), group = rep(c("case", "control"), 30)), "samples.tsv")
-  call("pmn", arguments[-(1:4)])
+  call("pmn", arguments[-(1:5)])
   writeLines(readLines("pmn/pmn_genes.tsv", 11), "top.tsv")
   call("run")
   with(read.delim("run/subnetworks.tsv"), c(p_adjusted = any(p_adjusted <= 0.05), significant = any(significant == "yes")))
