@@ -42,7 +42,7 @@ void record_findings(RunRecord& record, const Findings& findings, const Study& s
     std::vector<std::size_t> numbers = gene.modules;
     for (std::size_t& number : numbers) ++number;
     record.genes.push_back({study.genes()[id], gene.log2_fold_change, gene.p_value, gene.q_value, gene.z,
-                            gene.confidence, gene.null_confidence, gene.selected, numbers});
+                            gene.evidence, gene.confidence, gene.null_confidence, gene.selected, numbers});
   }
   for (const SeedFinding& seed : findings.seeds) {
     record.seeds.push_back({seed.seed, seed.genes.size(), seed.score_norm, seed.statistic, seed.p_value,

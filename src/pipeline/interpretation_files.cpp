@@ -68,6 +68,7 @@ std::string modules_graphml(const RunRecord& record) {
                      {"p_value", column(&GeneRecord::p_value)},
                      {"q_value", column(&GeneRecord::q_value)},
                      {"z", column(&GeneRecord::z)},
+                     {"evidence", column(&GeneRecord::evidence)},
                      {"confidence", column(&GeneRecord::confidence)},
                      {"null_confidence", column(&GeneRecord::null_confidence)},
                      // Cytoscape keeps its own column `selected`, for the nodes that the mouse has picked.

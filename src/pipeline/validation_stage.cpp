@@ -24,6 +24,8 @@ struct CrossValidationJob {
   using Context = Classifiers;
   Context context;
 
+  explicit CrossValidationJob(Context shared) : context(std::move(shared)) {}
+
   Bytes operator()(TaskKey key) const {
     return pack(context.trial.cross_validate(context.modules[key.series], net_svm_lambdas[key.index]));
   }
@@ -34,6 +36,8 @@ struct PredictionJob {
   static constexpr const char* name = "prediction";
   using Context = Classifiers;
   Context context;
+
+  explicit PredictionJob(Context shared) : context(std::move(shared)) {}
 
   Bytes operator()(TaskKey key) const {
     const GeneSet& own = context.modules[key.series];

@@ -111,7 +111,8 @@ void add_genes(Page& page, const RunRecord& record) {
   page.section("Genes");
   page.add(paragraph(
       "Confidence is how often the search picked a gene on resampled data; a gene that is picked as often on "
-      "shuffled labels owes that to its place in the network. Only q controls the error for a single gene.",
+      "shuffled labels owes that to its place in the network. Evidence is the z that the search used, with "
+      "any support from co-expressed genes. Only q controls the error for a single gene.",
       "hint"));
   if (record.modules.empty())
     page.add(paragraph("Without a module, a high confidence is no evidence: resamples repeat the same noise.",

@@ -66,11 +66,12 @@ std::string gene_table(const RunRecord& record) {
   std::vector<GeneRecord> genes = record.genes;
   std::ranges::stable_sort(genes, std::greater{},
                            [](const GeneRecord& gene) { return std::pair(gene.confidence, gene.z); });
-  HtmlTable table(
-      {"Gene", "Selected", "Confidence", "On shuffled labels", "log2 fold change", "z", "p", "q", "Modules"});
+  HtmlTable table({"Gene", "Selected", "Confidence", "On shuffled labels", "log2 fold change", "z",
+                   "Evidence", "p", "q", "Modules"});
   for (const GeneRecord& gene : genes) {
     table.row({gene.name, gene.selected ? "yes" : "no", gene.confidence, gene.null_confidence,
-               gene.log2_fold_change, gene.z, gene.p_value, gene.q_value, as_ranges(gene.modules)});
+               gene.log2_fold_change, gene.z, gene.evidence, gene.p_value, gene.q_value,
+               as_ranges(gene.modules)});
   }
   return table.html();
 }

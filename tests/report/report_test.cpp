@@ -31,6 +31,7 @@ RunRecord hostile_record() {
                             p_value,
                             p_value,
                             1,
+                            1,
                             gene % 10 / 10.0,
                             0.1,
                             gene % 2 == 0,

@@ -19,13 +19,15 @@ struct GeneRecord {
   double p_value = 0;
   double q_value = 0;
   double z = 0;
+  double evidence = 0;
   double confidence = 0;
   double null_confidence = 0;
   bool selected = false;
   /// Numbered from 1, in increasing order.
   std::vector<std::size_t> modules;
 
-  BMRFMI_FIELDS(name, log2_fold_change, p_value, q_value, z, confidence, null_confidence, selected, modules)
+  BMRFMI_FIELDS(name, log2_fold_change, p_value, q_value, z, evidence, confidence, null_confidence, selected,
+                modules)
 };
 
 struct SeedRecord {
