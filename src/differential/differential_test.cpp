@@ -5,6 +5,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "bmrfmi/core/error.hpp"
 #include "bmrfmi/core/portable_math.hpp"
 #include "bmrfmi/differential/variance_prior.hpp"
 #include "bmrfmi/stats/distributions.hpp"
@@ -110,14 +111,15 @@ std::vector<double> DifferentialTest::residuals() const {
 Differences DifferentialTest::bootstrap(Random& random) const {
   const auto first_group = static_cast<std::uint32_t>(model_.first_group_size);
   std::vector<std::uint32_t> rows(model_.units.size());
-  // A draw may leave a batch in one group only. The data themselves are a draw that does not, so this ends.
-  while (true) {
+  // A draw may leave a batch in one group only, and is then made again.
+  for (int attempt = 0; attempt < 1000; ++attempt) {
     for (std::size_t i = 0; i < rows.size(); ++i)
       rows[i] =
           i < first_group ? random.below(first_group) : first_group + random.below(rows.size() - first_group);
     const ModelBasis basis(model_.resampled(rows));
     if (basis.is_estimable()) return differences(test(basis, rows));
   }
+  throw InputError("there are too many covariates for these samples: no resample tells the groups apart");
 }
 
 Differences DifferentialTest::permuted(Random& random) const {

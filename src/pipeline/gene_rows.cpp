@@ -138,11 +138,12 @@ void prepare_gene_rows(Expression& matrix, const ExpressionSource& source, std::
              drop_rows(matrix, [&](std::size_t row) { return is_summary(matrix.genes[row]); }));
   warn_of_dates(matrix.genes, file, notes);
   for (std::string& name : matrix.genes) name = gene_id(name);
-  // Mapping first lets a wrong map fail early; rows without a gene still count towards their library.
+
   sort_rows(matrix);
   if (const auto unnamed = std::count(matrix.genes.begin(), matrix.genes.end(), ""); unnamed > 0)
     add_note(notes, "Rows dropped for having no name: {}.", unnamed);
   if (!source.id_map.empty()) matrix.genes = map_ids(matrix.genes, file, source.id_map, notes);
+  // Rows without a gene still count towards their library.
   to_log_scale(matrix, source, smaller_group, notes);
   drop_rows(matrix, [&](std::size_t row) { return matrix.genes[row].empty(); });
   fill_missing(matrix, notes);

@@ -150,6 +150,7 @@ std::string resave(const std::string& clean, Random& random) {
 
 TEST_F(Inputs, ResavedFilesGiveTheSameStudy) {
   for (int seed = 0; seed < 300; ++seed) {
+    for (const char* name : {"matrix", "samples", "network"}) std::filesystem::remove(folder / name);
     Random random(seed, "resave");
     use_matrix(resave(test::read_text(look_alike("matrix.tsv")), random));
     use_samples(resave(test::read_text(look_alike("samples.tsv")), random));

@@ -24,6 +24,8 @@ StudyFiles::StudyFiles() {
 
 bool loads_with(std::string_view part, std::string_view content) {
   static const TempFolder folder;
+  // Overwriting a file makes ext4 flush it to disk.
+  std::filesystem::remove(folder / "input");
   const auto file = folder.write("input", content);
   StudyFiles files;
   if (part == "matrix") files.cohort.expression.files = {file};
