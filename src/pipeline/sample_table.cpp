@@ -14,7 +14,7 @@ using Shorten = std::string (*)(const std::string&);
 
 /// featureCounts names a sample by its BAM file, and GEO's downloads by their CEL file.
 std::string file_stem(const std::string& name) {
-  const std::string file = name.substr(name.find_last_of("/\\") + 1);
+  std::string file = name.substr(name.find_last_of("/\\") + 1);
   for (const std::string_view suffix : {"aligned.", ".sorted.", "_sorted.", ".bam", ".sam", ".cel"}) {
     const std::size_t end = folded(file).rfind(suffix);
     if (end != std::string::npos && end > 0 && end < file.size())
