@@ -18,6 +18,7 @@ constexpr std::size_t most_trial_points = 25;
 constexpr std::size_t trials_per_draw = 6;
 /// Modules, tables and the report, as measured on real cohorts.
 constexpr double finishing_seconds_per_seed = 0.0005;
+constexpr double finishing_bytes = 15e6;
 
 double thread_seconds() {
   timespec time{};
@@ -118,10 +119,12 @@ void add_mi(Estimate& estimate, const std::vector<PreparedRun>& runs) {
 }
 
 double tally_bytes(const PreparedRun& run) {
-  // Two tables of counts, of 12-byte entries and about half full, over the genes that a seed ever picks.
-  const double picked =
-      std::min(static_cast<double>(run.study.genes().size()), 20.0 * run.config.search.max_size);
-  return 2 * 24 * picked * static_cast<double>(run.seeds.size()) +
+  const double size = run.config.search.max_size;
+  const double most_picked = static_cast<double>(run.seeds.size()) *
+                             std::min(static_cast<double>(run.study.genes().size()), 20 * size);
+  // Tables of 12-byte entries, about half full, over the genes that each seed ever picks.
+  const auto counts = [&](Draw draw) { return 24 * std::min(most_picked, size * searches_of(run, draw)); };
+  return counts(Draw::bootstrap) + counts(Draw::permutation) +
          2 * sizeof(float) * (searches_of(run, Draw::permutation) + searches_of(run, Draw::shuffle));
 }
 
@@ -161,7 +164,7 @@ Estimate estimate_job(Farm& farm, const std::vector<PreparedRun>& runs) {
     PreparedRun& run = tried.emplace_back(runs[point]);
     run.mi = mi.get(run.mi_key(), [&] { return edge_mi_in_memory(farm, run.study, run.config.mi); });
   }
-  Estimate estimate;
+  Estimate estimate{.memory_bytes = finishing_bytes};
   add_searches(estimate, runs, try_tasks(farm, tried));
   add_mi(estimate, runs);
   return estimate;

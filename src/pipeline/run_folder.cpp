@@ -75,7 +75,7 @@ std::vector<std::string> differences(const Json& before, const Json& now) {
   std::vector<std::string> found;
   for (const auto& [key, value] : now.at("settings").items()) {
     const std::string earlier = before.at("settings").value(key, "not set");
-    if (earlier != value)
+    if (earlier != value.get<std::string>())
       found.push_back(fmt::format("{} was {} and is now {}", key, earlier, value.get<std::string>()));
   }
   for (const auto& [name, sum] : now.at("data").items()) {

@@ -43,11 +43,12 @@ class Farm {
   /// Throws the first error of any task, or Stopped after a stop request. Journals are whole either way.
   template <class Job>
   void run(const std::string& stage, typename Job::Context context, std::vector<Series> series) {
-    run_job(stage, std::move(series), [&](bool is_shared) {
+    const std::function<Started(bool)> start = [&](bool is_shared) {
       Started started{registered_name<Job>, is_shared ? pack(context) : Bytes{}, {}};
       started.make_function = [&] { return make_task_function<Job>(std::move(context)); };
       return started;
-    });
+    };
+    run_job(stage, std::move(series), start);
   }
 
   int ranks() const { return static_cast<int>(threads_.size()); }

@@ -27,7 +27,8 @@ using JobFactory = TaskFunction (*)(ByteView packed_context);
 
 template <class Job>
 TaskFunction make_task_function(typename Job::Context context) {
-  return [job = std::make_shared<const Job>(std::move(context))](TaskKey key) { return (*job)(key); };
+  // Not make_shared, which cannot initialise an aggregate under clang 14.
+  return [job = std::shared_ptr<const Job>(new Job{std::move(context)})](TaskKey key) { return (*job)(key); };
 }
 
 /// Returns `name`.
