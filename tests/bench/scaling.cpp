@@ -73,8 +73,8 @@ void two_ranks(benchmark::State& state) {
 
 void ten_times_the_replicates(benchmark::State& state) {
   measure(state, [](auto& counters) {
-    const Cost few = cost_of("run", only_bootstrap(50));
-    const Cost many = cost_of("run", only_bootstrap(500));
+    const Cost few = cost_of("run", only_bootstrap(20) + " --threads 1");
+    const Cost many = cost_of("run", only_bootstrap(200) + " --threads 1");
     counters["time_ratio"] = many.seconds / few.seconds;
     counters["memory_ratio"] = many.megabytes / few.megabytes;
     counters["MB"] = many.megabytes;
