@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "bmrfmi/core/portable_math.hpp"
 #include "bmrfmi/search/fast_solver.hpp"
@@ -11,7 +12,7 @@
 namespace bmrfmi {
 namespace {
 
-/// Temperatures are in units of the normalised score, which one of m genes moves by about 1 / sqrt(m).
+/// One of m genes moves the normalised score by about 1 / sqrt(m), so that is the unit of temperature.
 struct Cooling {
   int steps = 0;
   double first_temperature = 0;
@@ -21,9 +22,12 @@ struct Cooling {
   double price_rise = 0;
 };
 
+constexpr std::size_t small_region = 24;
 constexpr double price_fall_per_rise = 0.2;
 /// Solving more exactly than this share of the temperature finds no better subnetworks.
 constexpr double precision = 0.5;
+/// A subnetwork that may be the best so far is solved again, to this normalised error.
+constexpr double best_precision = 0.002;
 
 /// Quantiles of the exponential distribution: how far below the present score the Metropolis rule accepts.
 const std::array<float, 1024> slack_quantiles = []() noexcept {
@@ -42,38 +46,48 @@ class AnnealerWith final : public Annealer {
       : null_(null),
         max_size_(search.max_size),
         steps_(step_budget(score, search)),
+        has_auto_steps_(!search.steps),
         solver_(network, z, score, max_size_),
-        proposer_(network.graph, z, max_size_) {}
+        proposer_(network.graph, z, max_size_),
+        units_(max_size_ + 1) {
+    for (std::size_t size = 1; size <= max_size_; ++size) units_[size] = 1 / std::sqrt(size);
+  }
 
   Annealed run(const Region& region, Random random) override {
     proposer_.start(region);
-    best_ = {{region.seed()}, 0};
+    best_ = {};
+    best_score_ = -std::numeric_limits<double>::infinity();
     const auto size = static_cast<double>(std::min(max_size_, proposer_.region_size()));
-    const double unit = 1 / std::sqrt(size);
-    // A longer run can afford to start hotter. Its last twelfth polishes the best subnetwork.
-    const double first_temperature = unit * std::max(0.1, 0.064 * std::sqrt(steps_ / size));
-    cool(random, {steps_ - steps_ / 12, first_temperature, 0.04 * unit, 0.1});
-    cool(random, {steps_ / 12, 0.01 * unit, 0.001 * unit, 0});
+    // More steps per gene afford a hotter start.
+    const double hottest = std::clamp(0.009 * steps_ / size, 0.1, 2.0);
+    const int polishing_steps = steps_ / 12;
+    // A small region has few but deep traps, so it gets several short, ever colder rounds from the seed.
+    const bool is_small = proposer_.region_size() <= small_region;
+    const int steps = is_small && has_auto_steps_ ? 4 * steps_ : steps_ - polishing_steps;
+    const int rounds = is_small ? std::clamp(steps / 500, 1, 20) : 1;
+    for (int round = rounds; round > 0; --round) {
+      cool({region.seed()}, random, {steps / rounds, hottest * round / rounds, 0.04, 0.1});
+    }
+    cool(best_.genes, random, {polishing_steps, 0.01, 0.001, 0});
     std::ranges::sort(best_.genes);
     return std::move(best_);
   }
 
  private:
-  /// Starts from the best subnetwork so far, and keeps that up to date.
-  void cool(Random& random, const Cooling& cooling) {
+  void cool(const GeneSet& start, Random& random, const Cooling& cooling) {
     Subnetwork& state = solver_.subnetwork;
     solver_.clear();
-    for (const GeneId gene : best_.genes) solver_.apply(state.addition(gene));
-    double current = null_.normalise(
-        solver_.score(precision * cooling.last_temperature * null_.deviation[state.size()]), state.size());
-    double best = current;
-    double temperature = cooling.first_temperature;
+    for (const GeneId gene : start) solver_.apply(state.addition(gene));
+    double current = precise_score();
+    keep_if_best(current);
+    double heat = cooling.first_temperature;
     const double decay =
-        portable_exp(portable_log(cooling.last_temperature / temperature) / std::max(cooling.steps, 1));
+        portable_exp(portable_log(cooling.last_temperature / heat) / std::max(cooling.steps, 1));
     double price = 0;
     // A chain that has not moved for a quarter of its steps is frozen.
     for (int step = 0, last_move = 0; step < cooling.steps && step - last_move <= steps_ / 4; ++step) {
-      temperature *= decay;
+      heat *= decay;
+      const double temperature = heat * units_[state.size()];
       price = std::max(0.0, price + cooling.price_rise * temperature *
                                         (state.size() == max_size_ ? 1 : -price_fall_per_rise));
       Move move;
@@ -83,12 +97,22 @@ class AnnealerWith final : public Annealer {
                     current))
         continue;
       last_move = step;
-      if (current <= best) continue;
-      best = current;
-      best_.genes.resize(state.size());
-      std::ranges::transform(state.slots(), best_.genes.begin(),
-                             [&](Slot slot) { return state.gene_at(slot); });
+      if (current > best_score_) keep_if_best(current = precise_score());
     }
+  }
+
+  void keep_if_best(double score) {
+    if (score <= best_score_) return;
+    best_score_ = score;
+    const Subnetwork& state = solver_.subnetwork;
+    best_.genes.resize(state.size());
+    std::ranges::transform(state.slots(), best_.genes.begin(),
+                           [&](Slot slot) { return state.gene_at(slot); });
+  }
+
+  double precise_score() {
+    const std::size_t size = solver_.subnetwork.size();
+    return null_.normalise(solver_.score(best_precision * null_.deviation[size]), size);
   }
 
   /// Makes the move, and sets `reached`, if the normalised score is then at least `least`.
@@ -111,9 +135,12 @@ class AnnealerWith final : public Annealer {
   const NullModel& null_;
   std::size_t max_size_;
   int steps_;
+  bool has_auto_steps_;
   Solver solver_;
   Proposer proposer_;
+  std::vector<double> units_;
   Annealed best_;
+  double best_score_ = 0;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace bmrfmi {
 
 Proposer::Proposer(const Graph& graph, std::span<const double> z, std::size_t max_size)
     : graph_(graph),
-      z_(z),
+
       max_size_(max_size),
       typical_rank_(15 + static_cast<double>(max_size)),
       ranked_(z.size()),

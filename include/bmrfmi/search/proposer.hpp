@@ -18,17 +18,13 @@ class Proposer {
 
   /// False if the draw gave no move that keeps the seed, the connection and the region.
   bool propose(Subnetwork& state, Random& random, Move& move) const {
-    const bool is_removal = state.size() == max_size_ || (state.size() > 1 && random.below(4) == 0);
+    const bool is_removal = state.size() == max_size_ || (state.size() > 1 && random.below(3) == 0);
     return is_removal ? propose_removal(state, random, move) : propose_addition(state, random, move);
   }
 
  private:
-  /// The weaker of two random members.
-  bool propose_removal(Subnetwork& state, Random& random, Move& move) const {
-    const auto slots = state.slots().subspan(1);
-    const Slot first = slots[random.below(slots.size())];
-    const Slot second = slots[random.below(slots.size())];
-    move = state.removal(z_[state.gene_at(first)] < z_[state.gene_at(second)] ? first : second);
+  static bool propose_removal(Subnetwork& state, Random& random, Move& move) {
+    move = state.removal(state.slots()[1 + random.below(state.size() - 1)]);
     return state.stays_connected(move);
   }
 
@@ -58,7 +54,6 @@ class Proposer {
   }
 
   const Graph& graph_;
-  std::span<const double> z_;
   std::size_t max_size_;
   double typical_rank_;
   GeneSet ranked_;
