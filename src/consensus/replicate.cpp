@@ -32,11 +32,10 @@ Differences draw_differences(const SearchProblem& problem, Draw draw, std::uint6
   if (draw == Draw::observed) return problem.observed;
   if (draw == Draw::bootstrap) return problem.test.bootstrap(random);
   if (draw == Draw::permutation) return problem.test.permuted(random);
-  Differences shuffled;
-  for (const GeneId donor : shuffle_by_degree(problem.network.graph, random)) {
-    shuffled.z.push_back(problem.observed.z[donor]);
-    shuffled.t.push_back(problem.observed.t[donor]);
-  }
+  // Each gene keeps its direction: dealt at random, directions would make every pool seem to break apart.
+  Differences shuffled = problem.observed;
+  const GeneSet donors = shuffle_by_degree(problem.network.graph, random);
+  std::ranges::transform(donors, shuffled.z.begin(), [&](GeneId donor) { return problem.observed.z[donor]; });
   return shuffled;
 }
 

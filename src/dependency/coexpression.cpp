@@ -65,9 +65,9 @@ class Background {
 /// common.
 class Neighbourhoods {
  public:
-  explicit Neighbourhoods(const Profiles& profiles, std::size_t gene_count) : profiles_(profiles) {
+  explicit Neighbourhoods(const Residuals& residuals, std::size_t gene_count) : residuals_(residuals) {
     for (GeneId gene = 0; gene < gene_count; ++gene)
-      sums_.emplace_back(profiles.of(gene).begin(), profiles.of(gene).end());
+      sums_.emplace_back(residuals.of(gene).begin(), residuals.of(gene).end());
   }
 
   void join(Edge edge, double sign) {
@@ -85,11 +85,11 @@ class Neighbourhoods {
 
  private:
   void add(std::vector<double>& sum, GeneId gene, double sign) const {
-    const auto profile = profiles_.of(gene);
+    const auto profile = residuals_.of(gene);
     for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += sign * profile[i];
   }
 
-  const Profiles& profiles_;
+  const Residuals& residuals_;
   std::vector<std::vector<double>> sums_;
   std::vector<double> first_;
   std::vector<double> second_;
@@ -97,8 +97,8 @@ class Neighbourhoods {
 
 }  // namespace
 
-Profiles::Profiles(std::vector<double> residuals, std::size_t gene_count)
-    : length_(residuals.size() / gene_count), values_(std::move(residuals)) {
+Residuals::Residuals(std::vector<double> values, std::size_t gene_count)
+    : length_(values.size() / gene_count), values_(std::move(values)) {
   for (GeneId gene = 0; gene < gene_count; ++gene) {
     const double norm = std::sqrt(correlation(gene, gene));
     for (double& value : std::span(values_).subspan(gene * length_, length_))
@@ -106,24 +106,24 @@ Profiles::Profiles(std::vector<double> residuals, std::size_t gene_count)
   }
 }
 
-double Profiles::correlation(GeneId first, GeneId second) const {
+double Residuals::correlation(GeneId first, GeneId second) const {
   return dot(of(first), of(second));
 }
 
-std::vector<double> edge_coexpression(const Graph& network, const Profiles& profiles) {
+std::vector<double> edge_coexpression(const Graph& network, const Residuals& residuals) {
   const std::vector<Edge>& edges = network.edges();
-  const Background alone(network.gene_count(), profiles.length(),
-                         [&](GeneId a, GeneId b) { return profiles.correlation(a, b); });
-  Neighbourhoods neighbourhoods(profiles, network.gene_count());
+  const Background alone(network.gene_count(), residuals.length(),
+                         [&](GeneId a, GeneId b) { return residuals.correlation(a, b); });
+  Neighbourhoods neighbourhoods(residuals, network.gene_count());
   std::vector<double> standings(edges.size());
   std::vector<double> signs(edges.size());
   for (std::size_t id = 0; id < edges.size(); ++id) {
-    const double correlation = profiles.correlation(edges[id].first, edges[id].second);
+    const double correlation = residuals.correlation(edges[id].first, edges[id].second);
     standings[id] = alone.standing(correlation);
     if (standings[id] > least_to_help)
       neighbourhoods.join(edges[id], signs[id] = std::copysign(1, correlation));
   }
-  const Background helped(network.gene_count(), profiles.length(), [&](GeneId a, GeneId b) {
+  const Background helped(network.gene_count(), residuals.length(), [&](GeneId a, GeneId b) {
     return neighbourhoods.correlation({a, b}, 0);
   });
   for (std::size_t id = 0; id < edges.size(); ++id) {

@@ -11,6 +11,9 @@ constexpr std::size_t largest_pool = 32;
 /// An edge passes on 1 - this / its co-expression of a weight: about 85% at the least.
 constexpr double loss_per_edge = 0.6;
 
+/// Without the common shift, about half of the noise's variance is left.
+constexpr double departure_variance = 0.5;
+
 struct Step {
   double weight = 0;
   GeneId gene = 0;
@@ -18,7 +21,7 @@ struct Step {
 };
 
 /// The genes with the strongest paths to `centre`.
-Pool grow_pool(GeneId centre, const std::vector<std::vector<Step>>& steps, const Profiles& profiles) {
+Pool grow_pool(GeneId centre, const std::vector<std::vector<Step>>& steps, const Residuals& residuals) {
   Pool pool;
   std::priority_queue<Step> frontier;
   for (frontier.push({1, centre}); !frontier.empty() && pool.genes.size() < largest_pool;) {
@@ -26,7 +29,7 @@ Pool grow_pool(GeneId centre, const std::vector<std::vector<Step>>& steps, const
     frontier.pop();
     if (std::ranges::count(pool.genes, gene) > 0) continue;
     pool.genes.push_back(gene);
-    pool.weights.push_back(static_cast<float>(std::copysign(weight, profiles.correlation(centre, gene))));
+    pool.weights.push_back(static_cast<float>(std::copysign(weight, residuals.correlation(centre, gene))));
     for (const Step& step : steps[gene]) frontier.push({weight * step.weight, step.gene});
   }
   return pool;
@@ -34,8 +37,8 @@ Pool grow_pool(GeneId centre, const std::vector<std::vector<Step>>& steps, const
 
 }  // namespace
 
-std::vector<Pool> find_pools(const Graph& network, const Profiles& profiles) {
-  const std::vector<double> coexpression = edge_coexpression(network, profiles);
+std::vector<Pool> find_pools(const Graph& network, const Residuals& residuals) {
+  const std::vector<double> coexpression = edge_coexpression(network, residuals);
   std::vector<std::vector<Step>> steps(network.gene_count());
   for (std::size_t id = 0; id < coexpression.size(); ++id) {
     if (coexpression[id] == 0) continue;
@@ -45,7 +48,7 @@ std::vector<Pool> find_pools(const Graph& network, const Profiles& profiles) {
   }
   std::vector<Pool> pools;
   for (GeneId gene = 0; gene < steps.size(); ++gene) {
-    if (!steps[gene].empty()) pools.push_back(grow_pool(gene, steps, profiles));
+    if (!steps[gene].empty()) pools.push_back(grow_pool(gene, steps, residuals));
   }
   return pools;
 }
@@ -74,7 +77,9 @@ std::vector<double> pool_evidence(std::span<const Pool> pools, std::span<const d
     for (std::size_t member = 0; member < genes.size(); ++member) {
       excess += std::abs(weights[member] * shifts[genes[member]] - std::abs(weights[member]) * common);
     }
-    if (excess > 0) evidence[genes[0]] = std::max(z[genes[0]], typical + excess / std::sqrt(squared_weight));
+    if (excess > 0)
+      evidence[genes[0]] =
+          std::max(z[genes[0]], typical + excess / std::sqrt(departure_variance * squared_weight));
   }
   return evidence;
 }

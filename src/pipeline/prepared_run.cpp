@@ -95,9 +95,9 @@ Comparison comparison_of(const Config& config, const Study& study) {
   const Expression& expression = study.cohort.expression;
   Comparison comparison{expression, study.cohort.design, config.test, {}};
   if (config.score.model == ScoreModel::bmrf_pooled) {
-    const Profiles profiles(DifferentialTest(expression, study.cohort.design, config.test).residuals(),
-                            expression.genes.size());
-    comparison.pools = find_pools(study.network, profiles);
+    const Residuals residuals(DifferentialTest(expression, study.cohort.design, config.test).residuals(),
+                              expression.genes.size());
+    comparison.pools = find_pools(study.network, residuals);
   }
   return comparison;
 }

@@ -7,7 +7,7 @@ namespace bmrfmi {
 struct BootstrapOptions {
   /// Empty: until the confidences have converged.
   std::optional<int> replicates = 100;
-  double confidence = 0.3;
+  double confidence = 0.4;
 };
 
 struct SignificanceOptions {

@@ -9,10 +9,10 @@
 namespace bmrfmi {
 
 /// Each gene's residuals from the design, scaled to unit length; all zero for a gene without any.
-class Profiles {
+class Residuals {
  public:
-  /// `residuals` has a row for each gene.
-  Profiles(std::vector<double> residuals, std::size_t gene_count);
+  /// `values` has a row for each gene.
+  Residuals(std::vector<double> values, std::size_t gene_count);
 
   std::size_t length() const { return length_; }
   std::span<const double> of(GeneId gene) const { return {values_.data() + gene * length_, length_}; }
@@ -26,6 +26,6 @@ class Profiles {
 /// For each edge, how far its dependency stands out from that of random gene pairs, in their standard
 /// deviations; 0 where that is within the noise. The dependency is the mutual information of a bivariate
 /// normal, -log(1 - r^2) / 2, which at a study's sample size is far less noisy than the kNN estimate.
-std::vector<double> edge_coexpression(const Graph& network, const Profiles& profiles);
+std::vector<double> edge_coexpression(const Graph& network, const Residuals& residuals);
 
 }  // namespace bmrfmi

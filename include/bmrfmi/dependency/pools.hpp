@@ -19,7 +19,7 @@ struct Pool {
 };
 
 /// One for each gene that has a co-expressed edge.
-std::vector<Pool> find_pools(const Graph& network, const Profiles& profiles);
+std::vector<Pool> find_pools(const Graph& network, const Residuals& residuals);
 
 /// Each gene's z, or its pool's where that is larger. Co-expressed genes shift together by chance, and such a
 /// shift is one piece of evidence however many genes show it. So a pool adds up only how far its genes
