@@ -84,6 +84,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       ->add_option("--truth", arguments.invocation.truth, "A file of the true genes")
       ->required()
       ->type_name("FILE");
+  add("compare", "CONFIG", "Compare the score models on simulated studies", compare_command);
   add("init", nullptr, "Print a commented config to start from",
       [](Session&) { fmt::print("{}", starter_config()); });
   add("mi", "CONFIG", "Compute only the mutual information, mi.h5", mi_command);

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "bmrfmi/core/error.hpp"
-#include "bmrfmi/io/mi_file.hpp"
 #include "bmrfmi/pipeline/commands.hpp"
 #include "bmrfmi/pipeline/mi_stage.hpp"
 #include "bmrfmi/pipeline/study.hpp"
@@ -19,19 +17,8 @@ Study load_input(const ConfigSource& source, const Config& config, Notes& notes)
     study.cohort.expression = load_expression(config.cohort, notes);
     return study;
   }
-  source.resolve({"samples.file", "network.file"});
+  source.resolve({"network.file"});
   return load_study(config.cohort, config.network, notes);
-}
-
-void refuse_to_replace_other_data(const std::filesystem::path& file, const MiSource& source,
-                                  const Graph& network) {
-  if (!exists(file)) return;
-  try {
-    read_edge_mi(file, source, network.edges(), false);
-  } catch (const InputError& error) {
-    throw InputError(
-        fmt::format("{}. Choose another folder with --out, or replace the file with --force", error.what()));
-  }
 }
 
 }  // namespace
@@ -47,7 +34,7 @@ void mi_command(Session& session) {
   // No RunFolder: a later `run` in this folder is meant to find mi.h5 and carry on.
   const FolderLock lock(config.output);
   const std::filesystem::path file = config.output / "mi.h5";
-  if (!session.invocation.force) refuse_to_replace_other_data(file, {expression, config.mi.k}, study.network);
+  if (!session.invocation.force) protect_other_mi(file, expression, study.network, config.mi.k);
   const std::size_t edges =
       obtain_edge_mi(session.farm, expression, study.network, config.mi, file, notes).size();
   session.log.add(notes);

@@ -81,6 +81,17 @@ std::vector<float> compute_edge_mi(Farm& farm, const Expression& expression, con
   return mi;
 }
 
+void protect_other_mi(const std::filesystem::path& file, const Expression& expression, const Graph& network,
+                      int k) {
+  if (!exists(file)) return;
+  try {
+    read_edge_mi(file, {expression, k}, network.edges(), false);
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}. Choose another folder with --out, or replace the file with --force", error.what()));
+  }
+}
+
 std::vector<float> obtain_edge_mi(Farm& farm, const Expression& expression, const Graph& network,
                                   const MiSettings& settings, const std::filesystem::path& file,
                                   Notes& notes) {

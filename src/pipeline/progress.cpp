@@ -48,7 +48,7 @@ void ProgressDisplay::update(const Progress& progress) {
     next_save_ = 0;
     next_draw_ = seconds_between_draws;
     next_line_ = seconds_to_first_line;
-    if (progress.done > 0)
+    if (progress.done > 0 && progress.computed == 0)
       log_.info(fmt::format("{}: resuming, with {} of {} done.", stage_, progress.done,
                             count_of(progress.total, "task")));
   }

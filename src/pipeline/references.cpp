@@ -6,11 +6,20 @@
 #include <iterator>
 
 #include "bmrfmi/core/error.hpp"
+#include "bmrfmi/core/reshape.hpp"
+#include "bmrfmi/io/identifiers.hpp"
 
 namespace bmrfmi {
 namespace {
 
-using Names = std::vector<std::string>;
+/// Keeps the matched rows, under the study's spelling and in its order.
+void keep_as(Expression& expression, const Matches& matches, const Names& study_genes) {
+  std::vector<std::size_t> rows;
+  for (std::size_t gene = 0; gene < matches.size(); ++gene) {
+    if (const auto row = matches[gene]) expression.genes[rows.emplace_back(*row)] = study_genes[gene];
+  }
+  keep_rows(expression, rows);
+}
 
 std::size_t count_shared(Names first, Names second) {
   std::ranges::sort(first);
@@ -30,13 +39,15 @@ std::optional<Cohort> load_test_cohort(const Config& config, const Study& study,
   } catch (const InputError& error) {
     throw InputError(fmt::format("in the validation cohort: {}", error.what()));
   }
-  const std::size_t genes = count_shared(study.genes(), cohort.expression.genes);
+  const Matches rows = match_names(study.genes(), cohort.expression.genes);
+  const std::size_t genes = count_matched(rows);
   if (genes == 0) {
     throw InputError(
         fmt::format("the validation cohort has none of the study's genes: its names look like '{}', the "
                     "study's like '{}'. Give validation.expression.id_map",
                     cohort.expression.genes.front(), study.genes().front()));
   }
+  keep_as(cohort.expression, rows, study.genes());
   notes.push_back(
       {2 * genes < study.genes().size() ? Note::Level::warning : Note::Level::info,
        fmt::format("The validation cohort measures {} of the study's {}; classifiers use only those.", genes,

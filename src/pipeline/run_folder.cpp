@@ -23,9 +23,10 @@ using Path = std::filesystem::path;
 
 // mi.h5 is not listed: it vouches for its own data, and may be the next run's mi.file.
 constexpr std::array result_names{
-    "manifest.json",  "subnetworks.tsv", "modules.tsv",     "genes.tsv",   "edges.tsv",     "frequencies.h5",
-    "enrichment.tsv", "validation.tsv",  "predictions.tsv", "sweep.tsv",   "pmn_genes.tsv", "pmn_edges.tsv",
-    "pmn.graphml",    "modules.graphml", "modules.gmt",     "report.html", "report.dat"};
+    "manifest.json",  "subnetworks.tsv", "modules.tsv",    "genes.tsv",          "edges.tsv",
+    "frequencies.h5", "enrichment.tsv",  "validation.tsv", "predictions.tsv",    "sweep.tsv",
+    "pmn_genes.tsv",  "pmn_edges.tsv",   "pmn.graphml",    "modules.graphml",    "modules.gmt",
+    "report.html",    "report.dat",      "comparison.tsv", "comparison_auc.svg", "comparison_f_score.svg"};
 constexpr std::string_view journal_extension = ".journal";
 constexpr std::string_view mark_extension = ".run";
 

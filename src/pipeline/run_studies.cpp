@@ -112,8 +112,13 @@ void finish_side_by_side(Session& session, const std::vector<SearchedRun>& group
 
 std::vector<RunOutcome> run_studies(Session& session, std::vector<PreparedRun> runs) {
   std::deque<RunFolder> folders;
-  for (const PreparedRun& run : runs)
+  for (const PreparedRun& run : runs) {
+    if (!session.invocation.force && !is_run_folder(run.config.output)) {
+      protect_other_mi(run.config.output / "mi.h5", run.study.cohort.expression, run.study.network,
+                       run.config.mi.k);
+    }
     folders.emplace_back(run.config, run.identity, session.invocation.force);
+  }
   for (const RunFolder& folder : folders) session.work_in(folder);
 
   session.start_stage("mi");

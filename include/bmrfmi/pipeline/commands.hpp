@@ -13,6 +13,7 @@ void mi_command(Session& session);
 void pmn_command(Session& session);
 void simulate_command(Session& session);
 void evaluate_command(Session& session);
+void compare_command(Session& session);
 void status_command(Session& session);
 void validate_command(Session& session);
 void report_command(Session& session);

@@ -20,4 +20,8 @@ std::vector<float> obtain_edge_mi(Farm& farm, const Expression& expression, cons
                                   const MiSettings& settings, const std::filesystem::path& file,
                                   Notes& notes);
 
+/// Throws an InputError if `file` exists and does not fit, since obtain_edge_mi() would replace it.
+void protect_other_mi(const std::filesystem::path& file, const Expression& expression, const Graph& network,
+                      int k);
+
 }  // namespace bmrfmi
