@@ -1,12 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
 # C is enabled because FindHDF5 needs it.
-project(bmrfmi VERSION 0.1.0 LANGUAGES C CXX)
+project(bmrfmi VERSION 0.1.0
+        DESCRIPTION "Finds the protein-interaction subnetworks that differ between two groups of patients"
+        LANGUAGES C CXX)
 
 option(BMRFMI_TESTS "Build the tests" OFF)
 option(BMRFMI_BENCHMARKS "Build the benchmarks" OFF)
 option(BMRFMI_WERROR "Treat compiler warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -14,7 +16,9 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include_directories(SYSTEM ${FAST_FLOAT_INCLUDE_DIR})
 
 # Fused multiply-add is off so that every processor computes the same bits.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-math-errno)
@@ -23,11 +27,12 @@ if(BMRFMI_WERROR)
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(bmrfmi STATIC ${library_sources})
 add_library(bmrfmi::bmrfmi ALIAS bmrfmi)
 target_compile_features(bmrfmi PUBLIC cxx_std_20)
-target_include_directories(bmrfmi PUBLIC include PRIVATE src)
+target_include_directories(bmrfmi PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE src)
 target_compile_definitions(bmrfmi PRIVATE BMRFMI_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bmrfmi PUBLIC fmt::fmt Threads::Threads PRIVATE ${bmrfmi_private_libraries})
 include(cmake/embed.cmake)
@@ -37,6 +42,9 @@ add_executable(bmrfmi_cli ${cli_sources})
 set_target_properties(bmrfmi_cli PROPERTIES OUTPUT_NAME bmrfmi)
 target_link_libraries(bmrfmi_cli PRIVATE bmrfmi CLI11::CLI11)
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 if(BMRFMI_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -14,7 +14,6 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_library(SVM_LIBRARY svm REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
-include_directories(SYSTEM ${FAST_FLOAT_INCLUDE_DIR})
 
 set(bmrfmi_private_libraries
     MPI::MPI_C HDF5::HDF5 Eigen3::Eigen Boost::headers ZLIB::ZLIB hwy::hwy hwy::hwy_contrib nlohmann_json::nlohmann_json

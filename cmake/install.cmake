@@ -1,0 +1,24 @@
+# `cmake --install`, the package for find_package(bmrfmi), and CPack's .deb.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS bmrfmi_cli)
+install(TARGETS bmrfmi EXPORT bmrfmi)
+install(DIRECTORY include/bmrfmi TYPE INCLUDE)
+install(DIRECTORY configs slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/bmrfmi USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md CHANGELOG.md CITATION.cff LICENSE TYPE DOC)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bmrfmi)
+write_basic_package_version_file(bmrfmi-config-version.cmake COMPATIBILITY ExactVersion)
+install(EXPORT bmrfmi NAMESPACE bmrfmi:: FILE targets.cmake DESTINATION ${package_folder})
+install(FILES cmake/bmrfmi-config.cmake cmake/dependencies.cmake ${PROJECT_BINARY_DIR}/bmrfmi-config-version.cmake
+        DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The bmrfmi authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS openmpi-bin)
+include(CPack)
