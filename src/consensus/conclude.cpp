@@ -18,8 +18,7 @@ constexpr double rounding = 1e-9;
 std::vector<SeedFinding> judge_seeds(const SearchProblem& problem, const Tallies& tallies,
                                      const PermutationTest& labels, double confidence,
                                      const SignificanceOptions& significance) {
-  const PermutationTest wiring =
-      test_against(tallies[Draw::observed].statistics, tallies[Draw::shuffle].statistics);
+  const PermutationTest wiring = test_against(tallies[Draw::observed].wiring, tallies[Draw::shuffle].wiring);
   const NullModel null = problem.null_model(problem.observed);
   const std::vector<double> evidence = problem.evidence(problem.observed);
   const auto score_of = [&](const GeneSet& genes) {
@@ -42,7 +41,7 @@ std::vector<SeedFinding> judge_seeds(const SearchProblem& problem, const Tallies
     seed.statistic = labels.standardised[row];
     seed.p_value = labels.p_value[row];
     seed.p_adjusted = labels.p_adjusted[row];
-    seed.p_wiring = wiring.p_adjusted[row];
+    seed.p_wiring = std::min(wiring.p_adjusted[2 * row], wiring.p_adjusted[2 * row + 1]);
     if (std::ssize(seed.genes) < significance.min_size || seed.score_norm <= significance.min_score) continue;
     if (labels.maxima.empty()) seed.significant = Verdict::untested;
     if (seed.p_adjusted <= significance.alpha) seed.significant = Verdict::yes;

@@ -27,6 +27,23 @@ std::uint32_t take_number(ByteView& bytes) {
   }
 }
 
+float aggregate(const GeneSet& genes, std::span<const double> z) {
+  double sum = 0;
+  for (const GeneId gene : genes) sum += z[gene];
+  return static_cast<float>(sum / std::sqrt(genes.size()));
+}
+
+/// The largest evidence that pooling gave a gene of the region; 0 if it raised none.
+float strongest_pool(std::span<const Pool> pools, const Region& region, std::span<const double> z,
+                     std::span<const double> evidence) {
+  double strongest = 0;
+  for (const Pool& pool : pools) {
+    const GeneId gene = pool.genes.front();
+    if (evidence[gene] > z[gene] && region.contains(gene)) strongest = std::max(strongest, evidence[gene]);
+  }
+  return static_cast<float>(strongest);
+}
+
 Differences draw_differences(const SearchProblem& problem, Draw draw, std::uint64_t replicate) {
   Random random(problem.random_seed, name_of(draw), replicate);
   if (draw == Draw::observed) return problem.observed;
@@ -79,7 +96,9 @@ GeneSet shuffle_by_degree(const Graph& graph, Random& random) {
 SearchBatch search_replicate(const SearchProblem& problem, Draw draw, std::uint64_t replicate,
                              std::span<const Region> regions) {
   const Differences differences = draw_differences(problem, draw, replicate);
-  const std::vector<double> z = problem.evidence(differences);
+  const std::vector<double> evidence = problem.evidence(differences);
+  // A shuffle breaks up what real pools have in common. Searching their evidence would hide real clustering.
+  const std::vector<double>& z = draw == Draw::shuffle ? differences.z : evidence;
   const NullModel null = problem.null_model(differences);
   const auto annealer = make_annealer(problem.network, z, null, problem.score, problem.search);
   const std::string purpose = std::string("annealing ") + name_of(draw);
@@ -87,9 +106,10 @@ SearchBatch search_replicate(const SearchProblem& problem, Draw draw, std::uint6
   for (const Region& region : regions) {
     const auto [genes, scored_proposals] =
         annealer->run(region, Random(problem.random_seed, purpose, replicate, region.seed()));
-    double z_sum = 0;
-    for (const GeneId gene : genes) z_sum += z[gene];
-    batch.add(genes, static_cast<float>(z_sum / std::sqrt(genes.size())), scored_proposals);
+    batch.add(genes, aggregate(genes, z), scored_proposals);
+    if (draw != Draw::observed && draw != Draw::shuffle) continue;
+    batch.wiring.push_back(aggregate(genes, differences.z));
+    batch.wiring.push_back(strongest_pool(problem.pools, region, differences.z, evidence));
   }
   return batch;
 }

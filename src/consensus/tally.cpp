@@ -32,9 +32,10 @@ Tally::Tally(Draw draw, std::size_t seed_count) : counts(seed_count), draw_(draw
 
 void Tally::add(const SearchBatch& batch) {
   scored_proposals += batch.scored_proposals();
+  wiring.insert(wiring.end(), batch.wiring.begin(), batch.wiring.end());
   batch.for_each([&](const GeneSet& genes, float statistic) {
     if (draw_ != Draw::shuffle) counts[searches % seed_count_].add(genes, replicates() % 2);
-    if (draw_ != Draw::bootstrap) statistics.push_back(statistic);
+    if (draw_ == Draw::observed || draw_ == Draw::permutation) statistics.push_back(statistic);
     ++searches;
   });
 }

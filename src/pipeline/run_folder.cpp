@@ -12,7 +12,6 @@
 #include "bmrfmi/core/bytes.hpp"
 #include "bmrfmi/core/error.hpp"
 #include "bmrfmi/io/output_file.hpp"
-#include "bmrfmi/pipeline/session.hpp"
 #include "bmrfmi/report/page.hpp"
 
 namespace bmrfmi {
@@ -93,9 +92,8 @@ std::string conflict(const Path& folder, const Json& identity) {
   }
   try {
     const Json before = Json::parse(std::ifstream(identity_file(folder)));
-    // Another release may search differently, and a result must not be a blend of two.
-    if (before.at("version") != identity.at("version"))
-      return fmt::format("bmrfmi {} made them", before.at("version").get<std::string>());
+    if (before.at("format_version") != identity.at("format_version"))
+      return "they are in format " + before.at("format_version").dump() + ", from another release of bmrfmi";
     return fmt::to_string(fmt::join(differences(before, identity), "; "));
   } catch (const Json::exception&) {
     return identity_file(folder).string() + " is damaged";
@@ -106,7 +104,7 @@ std::string conflict(const Path& folder, const Json& identity) {
 
 RunFolder::RunFolder(const Config& config, const RunIdentity& identity, bool force)
     : path_(config.output), lock_(path_) {
-  const Json record{{"version", version()},
+  const Json record{{"format_version", format_version},
                     {"command", identity.command},
                     {"settings", identity.settings},
                     {"data", identity.data}};

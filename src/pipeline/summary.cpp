@@ -50,7 +50,7 @@ std::string on_the_wiring(const Findings& findings, double alpha) {
       std::ranges::count_if(findings.modules, [&](const Module& module) { return module.p_wiring <= alpha; });
   if (clustered == 0) {
     return fmt::format(
-        "The differences do not cluster in the network more than chance would have it (smallest p_wiring "
+        "There is no sign that the differences cluster in the network (smallest p_wiring "
         "{:.2g}): the same differences, dealt to other genes, give modules as strong.",
         best);
   }

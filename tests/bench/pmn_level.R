@@ -24,7 +24,7 @@ found <- replicate(as.integer(arguments[4]), {
   save(data.frame(sample = colnames(x), group = rep(c("case", "control"), 30)), "samples.tsv")
   call("pmn", arguments[-(1:5)])
   writeLines(readLines("pmn/pmn_genes.tsv", 11), "top.tsv")
-  call("run")
+  call("run", c("--set", paste0("random_seed=", sample(1e6, 1))))
   with(read.delim("run/subnetworks.tsv"), c(p_adjusted = any(p_adjusted <= 0.05), significant = any(significant == "yes")))
 })
 print(rowSums(found))

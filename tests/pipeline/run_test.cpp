@@ -144,9 +144,17 @@ TEST_F(RunTest, ScoreAndTheResolvedConfigRepeatTheRun) {
 }
 
 TEST_F(RunTest, ThePapersRuleAloneIsCalledUntestedAndTheTestRejectsNoise) {
-  succeed("simulate simulate.yaml --force --set simulate.differential_share=0");
-  EXPECT_NE(run().err.find("Nothing is stronger than shuffled labels"), std::string::npos);
-  EXPECT_TRUE(read_rows(folder / "results/modules.tsv").empty());
+  // At a level of 5%, three findings in eight studies have a chance below 1%.
+  int findings = 0;
+  for (int study = 1; study <= 8; ++study) {
+    succeed(fmt::format(
+        "simulate simulate.yaml --force --set simulate.differential_share=0 --set random_seed={}", study));
+    const bool says_nothing =
+        run("--force").err.find("Nothing is stronger than shuffled labels") != std::string::npos;
+    EXPECT_TRUE(!says_nothing || read_rows(folder / "results/modules.tsv").empty());
+    findings += says_nothing ? 0 : 1;
+  }
+  EXPECT_LE(findings, 2);
   folder.write("paper.yaml", fmt::format("extends: {}\n{}", source_path("configs/paper.yaml").string(),
                                          read_text(folder / "study.yaml")));
   succeed("run paper.yaml --set seeds.max=12 --set bootstrap.replicates=20 --out paper");

@@ -64,7 +64,11 @@ class SearchBatch {
     }
   }
 
-  BMRFMI_FIELDS(scored_proposals_, statistics_, genes_)
+  /// For the observed data and the shuffles, two measures of clustering per search: the statistic of the
+  /// subnetwork's own z, and the strongest pool within reach.
+  std::vector<float> wiring;
+
+  BMRFMI_FIELDS(scored_proposals_, statistics_, genes_, wiring)
 
  private:
   static void take_genes(ByteView& bytes, GeneSet& genes);

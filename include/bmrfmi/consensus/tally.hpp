@@ -23,6 +23,8 @@ class Tally {
   std::vector<GeneCounts> counts;
   /// By replicate, then by seed.
   std::vector<float> statistics;
+  /// The same, with SearchBatch::wiring's two values for each seed.
+  std::vector<float> wiring;
   std::uint64_t searches = 0;
   std::uint64_t scored_proposals = 0;
 
