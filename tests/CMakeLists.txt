@@ -11,3 +11,7 @@ target_compile_definitions(bmrfmi_tests PRIVATE BMRFMI_SOURCE_DIR="${PROJECT_SOU
 target_link_libraries(bmrfmi_tests PRIVATE bmrfmi ${bmrfmi_private_libraries} GTest::gmock_main)
 add_dependencies(bmrfmi_tests bmrfmi_cli)
 gtest_discover_tests(bmrfmi_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+# Built here only so that it is linted; the test builds it against the installed package.
+add_library(package_user OBJECT EXCLUDE_FROM_ALL package/user.cpp)
+target_link_libraries(package_user PRIVATE bmrfmi)
+add_test(NAME Package.InstallsAndLinks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR})

@@ -9,7 +9,7 @@ PermutationTest test_against(std::span<const float> observed, std::span<const fl
   const std::size_t seeds = observed.size();
   const std::size_t permutations = permuted.size() / seeds;
   const std::vector<double> untested(seeds, NAN);
-  PermutationTest test{untested, untested, untested, std::vector<double>(permutations, -INFINITY)};
+  PermutationTest test{untested, untested, untested, std::vector<double>(permutations, -HUGE_VAL)};
   if (permutations == 0) return test;
 
   const auto runs = static_cast<double>(permutations + 1);

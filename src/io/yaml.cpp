@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -50,7 +51,17 @@ struct Parser {
     return node;
   }
 
+  /// For mistakes that cannot be seen in an editor.
+  void reject_invisible(const std::string& text, std::string_view sought, std::string_view name) const {
+    const std::size_t at = text.find(sought);
+    if (at == std::string::npos) return;
+    YAML::Mark mark;
+    mark.line = static_cast<int>(std::ranges::count(std::string_view(text).substr(0, at + 1), '\n'));
+    throw InputError(fmt::format("{}: {} stands where YAML needs ordinary spaces", origin(mark), name));
+  }
+
   YamlNode parse(const std::string& text) {
+    for (const char* sought : {":\u00a0", "\n\u00a0"}) reject_invisible(text, sought, "a no-break space");
     try {
       YamlNode root{.origin = source, .folder = folder};
       for (const YAML::Node& document : YAML::LoadAll(text)) {
@@ -63,6 +74,7 @@ struct Parser {
       }
       return root;
     } catch (const YAML::Exception& error) {
+      reject_invisible(text, "\n\t", "a tab");
       throw InputError(fmt::format("{}: this is not valid YAML: {}", origin(error.mark), error.msg));
     }
   }
@@ -99,6 +111,8 @@ YamlNode read_yaml_file(const std::filesystem::path& file) {
   if (!stream.eof())
     throw InputError(fmt::format("{} is too large for a config: over {} bytes", file.string(), most_bytes));
   text.resize(stream.gcount());
+  // yaml-cpp does not know a lone CR as a line end.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   // A pipe has no folder of its own.
   const auto folder = is_regular_file(file) ? absolute(file).parent_path() : std::filesystem::current_path();
   return Parser{file.string(), true, folder}.parse(text);

@@ -16,11 +16,26 @@ double smallest(const Findings& findings, double SeedFinding::*p_value) {
   return std::ranges::min(findings.seeds, {}, p_value).*p_value;
 }
 
+/// Affinity propagation splits even near-identical subnetworks, and the count must not read as separate
+/// findings.
+std::string modules_in_words(const Findings& findings) {
+  std::size_t memberships = 0;
+  std::size_t genes = 0;
+  for (const GeneFinding& gene : findings.genes) {
+    memberships += gene.modules.size();
+    genes += gene.modules.empty() ? 0 : 1;
+  }
+  const std::string modules = count_of(findings.modules.size(), "module");
+  if (memberships <= 2 * genes) return modules;
+  return fmt::format("{}, which overlap too much to be separate findings: together they hold {}", modules,
+                     count_of(genes, "gene"));
+}
+
 std::string on_the_groups(const Findings& findings, const SignificanceOptions& significance) {
   const std::size_t kept =
       std::ranges::count_if(findings.seeds, [](const SeedFinding& seed) { return seed.module.has_value(); });
   const std::string share = fmt::format("{} of {}", kept, count_of(findings.seeds.size(), "subnetwork"));
-  const std::string modules = count_of(findings.modules.size(), "module");
+  const std::string modules = modules_in_words(findings);
   if (findings.permutations == 0) {
     return fmt::format(
         "Untested: {} pass the size and score rule and form {}. Most subnetworks pass that rule on shuffled "

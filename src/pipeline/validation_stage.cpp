@@ -43,7 +43,8 @@ struct PredictionJob {
     const GeneSet& own = context.modules[key.series];
     Random random(context.random_seed, "random gene set", own.size(), key.index);
     const GeneSet genes = key.index == 0 ? own : context.trial.random_connected_genes(own.size(), random);
-    return pack(context.trial.predict(genes, context.tunings[key.series]));
+    return pack(context.trial.predict(genes, context.tunings[key.series],
+                                      key.index == 0 ? svm_tolerance : ranking_tolerance));
   }
 };
 

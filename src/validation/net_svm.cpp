@@ -142,7 +142,7 @@ LinearModel NetSvm::train(std::span<const std::size_t> samples, std::span<const 
   settings.nr_weight = 2;
   settings.weight_label = classes.data();
   settings.weight = class_weights.data();
-  settings.shrinking = 1;
+
   const svm_problem problem{static_cast<int>(samples.size()), labels.data(), rows.data()};
   silence_libsvm();
   const auto release = [](svm_model* model) { svm_free_and_destroy_model(&model); };

@@ -10,9 +10,6 @@
 namespace bmrfmi {
 namespace {
 
-/// Cross-validation only ranks samples, which a rougher and quicker solution does as well.
-constexpr double ranking_tolerance = 0.05;
-
 bool varies(std::span<const double> values) {
   return std::ranges::any_of(values, [&](double value) { return value != values.front(); });
 }
@@ -91,10 +88,12 @@ Tuning Trial::cross_validate(const GeneSet& genes, double lambda) const {
   return best;
 }
 
-std::vector<double> Trial::predict(const GeneSet& genes, const Tuning& tuning) const {
+std::vector<double> Trial::predict(const GeneSet& genes, const Tuning& tuning, double tolerance) const {
   std::vector<std::size_t> everyone(is_case.size());
   std::iota(everyone.begin(), everyone.end(), 0);
-  return NetSvm(discovery, network, genes, tuning.lambda).train(everyone, is_case, tuning.cost).decide(test);
+  return NetSvm(discovery, network, genes, tuning.lambda)
+      .train(everyone, is_case, tuning.cost, tolerance)
+      .decide(test);
 }
 
 GeneSet Trial::random_connected_genes(std::size_t size, Random& random) const {

@@ -52,6 +52,8 @@ TEST_F(ConfigTest, NamesTheLineAndTheCauseOfEveryMistake) {
       {"search: {max_size: 8}\n", "nothing could be significant"},
       {"sweep: {score.gama: [1, 2]}\n", ":1: unknown key 'score.gama'"},
       {"sweep: {score.gamma: 1}\n", "must be a list of values"},
+      {"score:\n\tlambda: 1\n", ":2: a tab stands"},
+      {"score:\r  lambda:\u00a01\r", ":2: a no-break space stands"},
       {"score: [1\n", "not valid YAML"},
       {"mi: {k: 3}\n---\nmi: {k: 4}\n", "a second YAML document"},
       {"extends: study.yaml\n", "in a circle"},

@@ -13,6 +13,9 @@
 
 namespace bmrfmi {
 
+/// libsvm's default.
+inline constexpr double svm_tolerance = 1e-3;
+
 struct LinearModel {
   GeneSet genes;
   std::vector<double> weights;
@@ -33,7 +36,7 @@ class NetSvm {
   /// samples. `is_case` covers all of the expression's samples. `tolerance` is libsvm's, in units of the
   /// margin.
   LinearModel train(std::span<const std::size_t> samples, std::span<const std::uint8_t> is_case, double cost,
-                    double tolerance = 1e-3) const;
+                    double tolerance = svm_tolerance) const;
 
  private:
   struct Kernel;

@@ -9,6 +9,7 @@
 #include "bmrfmi/core/expression.hpp"
 #include "bmrfmi/core/random.hpp"
 #include "bmrfmi/differential/design.hpp"
+#include "bmrfmi/validation/net_svm.hpp"
 #include "bmrfmi/validation/survival.hpp"
 
 namespace bmrfmi {
@@ -16,6 +17,8 @@ namespace bmrfmi {
 inline constexpr std::array net_svm_lambdas{0.5, 1.0, 5.0, 10.0, 30.0, 50.0, 100.0};
 inline constexpr std::array net_svm_costs{0.001, 0.01, 0.1, 1.0};
 inline constexpr std::size_t fold_count = 5;
+/// A rougher and quicker solution is good enough to rank samples, or to stand for a random gene set.
+inline constexpr double ranking_tolerance = 0.1;
 
 /// What became of the samples that predictions are judged on.
 struct Outcomes {
@@ -57,7 +60,8 @@ struct Trial {
   /// The best cost for this lambda by stratified cross-validation; the smallest among equals.
   Tuning cross_validate(const GeneSet& genes, double lambda) const;
   /// Trains on the whole discovery cohort and returns a decision per test sample.
-  std::vector<double> predict(const GeneSet& genes, const Tuning& tuning) const;
+  std::vector<double> predict(const GeneSet& genes, const Tuning& tuning,
+                              double tolerance = svm_tolerance) const;
   /// Grown from a random gene by random neighbours, and from another gene only if a component runs out.
   GeneSet random_connected_genes(std::size_t size, Random& random) const;
 
