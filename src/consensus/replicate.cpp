@@ -12,6 +12,10 @@ namespace {
 /// Degrees are pooled until this many genes can trade places.
 constexpr std::size_t least_genes_per_class = 20;
 
+/// Pools come from residuals, which depend on the labels by about 1 / samples. In a small study that favours
+/// the observed labels, so there each permutation finds pools of its own.
+constexpr std::size_t least_units_to_keep_pools = 100;
+
 void append_number(Bytes& bytes, std::uint32_t number) {
   for (; number >= 128; number /= 128) bytes.push_back(static_cast<char>(128 + number % 128));
   bytes.push_back(static_cast<char>(number));
@@ -44,16 +48,33 @@ float strongest_pool(std::span<const Pool> pools, const Region& region, std::spa
   return static_cast<float>(strongest);
 }
 
-Differences draw_differences(const SearchProblem& problem, Draw draw, std::uint64_t replicate) {
+struct Drawn {
+  Differences differences;
+  std::vector<double> evidence;
+};
+
+Drawn draw_permutation(const SearchProblem& problem, Random& random) {
+  const auto permutation = problem.test.draw_permutation(random);
+  const Differences differences = problem.test.permuted(permutation);
+  if (problem.score.model != ScoreModel::bmrf_pooled || problem.test.units() >= least_units_to_keep_pools) {
+    return {differences, problem.evidence(differences)};
+  }
+  const Graph& graph = problem.network.graph;
+  const auto pools = find_pools(graph, {problem.test.residuals(permutation), graph.gene_count()});
+  return {differences, pool_evidence(pools, differences.z, differences.t)};
+}
+
+Drawn draw_replicate(const SearchProblem& problem, Draw draw, std::uint64_t replicate) {
   Random random(problem.random_seed, name_of(draw), replicate);
-  if (draw == Draw::observed) return problem.observed;
-  if (draw == Draw::bootstrap) return problem.test.bootstrap(random);
-  if (draw == Draw::permutation) return problem.test.permuted(random);
-  // Each gene keeps its direction: dealt at random, directions would make every pool seem to break apart.
-  Differences shuffled = problem.observed;
-  const GeneSet donors = shuffle_by_degree(problem.network.graph, random);
-  std::ranges::transform(donors, shuffled.z.begin(), [&](GeneId donor) { return problem.observed.z[donor]; });
-  return shuffled;
+  if (draw == Draw::permutation) return draw_permutation(problem, random);
+  Differences differences = draw == Draw::bootstrap ? problem.test.bootstrap(random) : problem.observed;
+  if (draw == Draw::shuffle) {
+    // Each gene keeps its direction: dealt at random, directions would make every pool seem to break apart.
+    const GeneSet donors = shuffle_by_degree(problem.network.graph, random);
+    std::ranges::transform(donors, differences.z.begin(),
+                           [&](GeneId donor) { return problem.observed.z[donor]; });
+  }
+  return {differences, problem.evidence(differences)};
 }
 
 }  // namespace
@@ -95,8 +116,7 @@ GeneSet shuffle_by_degree(const Graph& graph, Random& random) {
 
 SearchBatch search_replicate(const SearchProblem& problem, Draw draw, std::uint64_t replicate,
                              std::span<const Region> regions) {
-  const Differences differences = draw_differences(problem, draw, replicate);
-  const std::vector<double> evidence = problem.evidence(differences);
+  const auto [differences, evidence] = draw_replicate(problem, draw, replicate);
   // A shuffle breaks up what real pools have in common. Searching their evidence would hide real clustering.
   const std::vector<double>& z = draw == Draw::shuffle ? differences.z : evidence;
   const NullModel null = problem.null_model(differences);

@@ -23,6 +23,7 @@ double portable_log(double x) {
   // log m = 2 atanh s, and |s| < 0.172.
   const double s = (mantissa - 1) / (mantissa + 1);
   double series = 0;
+#pragma GCC unroll 11
   for (int odd = 21; odd >= 1; odd -= 2) series = series * (s * s) + 1.0 / odd;
   return exponent * ln2_high + (2 * s * series + exponent * ln2_low);
 }
@@ -38,6 +39,7 @@ double portable_exp(double x) {
   const double doublings = std::floor(x * std::numbers::log2e + 0.5);
   const double rest = (x - doublings * ln2_high) - doublings * ln2_low;
   double series = 1;
+#pragma GCC unroll 13
   for (int order = 13; order >= 1; --order) series = 1 + series * (rest * (1.0 / order));
   return std::ldexp(series, static_cast<int>(doublings));
 }

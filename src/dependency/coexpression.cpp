@@ -54,8 +54,17 @@ class Background {
 
   double standing(double correlation) const { return std::abs(fisher(correlation) - centre_) / spread_; }
 
+  /// The correlations that stand at `standing` below and above the centre.
+  std::pair<double, double> limits(double standing) const {
+    const auto inverse = [](double value) { return r_limit * (1 - 2 / (portable_exp(2 * value) + 1)); };
+    return {inverse(centre_ - standing * spread_), inverse(centre_ + standing * spread_)};
+  }
+
  private:
-  static double fisher(double r) { return portable_log((1.0001 + r) / (1.0001 - r)) / 2; }
+  /// Keeps the transform of a perfect correlation finite.
+  static constexpr double r_limit = 1.0001;
+
+  static double fisher(double r) { return portable_log((r_limit + r) / (r_limit - r)) / 2; }
 
   double centre_ = 0;
   double spread_ = 0;
@@ -117,8 +126,10 @@ std::vector<double> edge_coexpression(const Graph& network, const Residuals& res
   Neighbourhoods neighbourhoods(residuals, network.gene_count());
   std::vector<double> standings(edges.size());
   std::vector<double> signs(edges.size());
+  const auto [lowest_noise, highest_noise] = alone.limits(least_alone);
   for (std::size_t id = 0; id < edges.size(); ++id) {
     const double correlation = residuals.correlation(edges[id].first, edges[id].second);
+    if (correlation >= lowest_noise && correlation <= highest_noise) continue;
     standings[id] = alone.standing(correlation);
     if (standings[id] > least_to_help)
       neighbourhoods.join(edges[id], signs[id] = std::copysign(1, correlation));
@@ -127,8 +138,7 @@ std::vector<double> edge_coexpression(const Graph& network, const Residuals& res
     return neighbourhoods.correlation({a, b}, 0);
   });
   for (std::size_t id = 0; id < edges.size(); ++id) {
-    if (standings[id] > least_alone)
-      standings[id] = helped.standing(neighbourhoods.correlation(edges[id], signs[id]));
+    if (standings[id] > 0) standings[id] = helped.standing(neighbourhoods.correlation(edges[id], signs[id]));
     if (standings[id] <= least_with_help) standings[id] = 0;
   }
   return standings;

@@ -20,18 +20,27 @@ struct Step {
   auto operator<=>(const Step&) const = default;
 };
 
-/// The genes with the strongest paths to `centre`.
-Pool grow_pool(GeneId centre, const std::vector<std::vector<Step>>& steps, const Residuals& residuals) {
+/// The genes with the heaviest paths to `centre`, by Dijkstra's method. `heaviest` is all zero before and
+/// after.
+Pool grow_pool(GeneId centre, const std::vector<std::vector<Step>>& steps, const Residuals& residuals,
+               std::vector<double>& heaviest) {
   Pool pool;
   std::priority_queue<Step> frontier;
-  for (frontier.push({1, centre}); !frontier.empty() && pool.genes.size() < largest_pool;) {
+  GeneSet reached;
+  const auto reach = [&](GeneId gene, double weight) {
+    if (weight <= heaviest[gene]) return;
+    heaviest[reached.emplace_back(gene)] = weight;
+    frontier.push({weight, gene});
+  };
+  for (reach(centre, 1); !frontier.empty() && pool.genes.size() < largest_pool;) {
     const auto [weight, gene] = frontier.top();
     frontier.pop();
-    if (std::ranges::count(pool.genes, gene) > 0) continue;
+    if (weight < heaviest[gene]) continue;
     pool.genes.push_back(gene);
     pool.weights.push_back(static_cast<float>(std::copysign(weight, residuals.correlation(centre, gene))));
-    for (const Step& step : steps[gene]) frontier.push({weight * step.weight, step.gene});
+    for (const Step& step : steps[gene]) reach(step.gene, weight * step.weight);
   }
+  for (const GeneId gene : reached) heaviest[gene] = 0;
   return pool;
 }
 
@@ -47,8 +56,9 @@ std::vector<Pool> find_pools(const Graph& network, const Residuals& residuals) {
     steps[second].push_back({1 - loss_per_edge / coexpression[id], first});
   }
   std::vector<Pool> pools;
+  std::vector<double> heaviest(steps.size());
   for (GeneId gene = 0; gene < steps.size(); ++gene) {
-    if (!steps[gene].empty()) pools.push_back(grow_pool(gene, steps, residuals));
+    if (!steps[gene].empty()) pools.push_back(grow_pool(gene, steps, residuals, heaviest));
   }
   return pools;
 }

@@ -94,17 +94,18 @@ Differences DifferentialTest::observed() const {
   return differences(test(basis_, all_rows()));
 }
 
-std::vector<double> DifferentialTest::residuals() const {
-  const std::size_t units = model_.units.size();
-  std::vector<double> by_gene;
-  for (std::size_t block = 0; block < residuals_.size(); block += units) {
-    std::vector<Lanes> values(&residuals_[block], &residuals_[block] + units);
-    subtract(values, basis_.vectors().back(), coordinates(values, basis_.vectors().back()));
+std::vector<double> DifferentialTest::residuals(const Permutation& permutation) const {
+  const std::size_t count = units();
+  std::vector<double> by_gene(residuals_.size() * lanes);
+  std::vector<Lanes> values(count);
+  for (std::size_t block = 0; block < residuals_.size(); block += count) {
+    fit_block(block, basis_, permutation.rows, permutation.signs, values);
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      for (const Lanes& value : values) by_gene.push_back(value[lane]);
+      for (std::size_t unit = 0; unit < count; ++unit)
+        by_gene[block * lanes + lane * count + unit] = values[unit][lane];
     }
   }
-  by_gene.resize(negligible_.size() * units);
+  by_gene.resize(negligible_.size() * count);
   return by_gene;
 }
 
@@ -122,12 +123,30 @@ Differences DifferentialTest::bootstrap(Random& random) const {
   throw InputError("there are too many covariates for these samples: no resample tells the groups apart");
 }
 
-Differences DifferentialTest::permuted(Random& random) const {
-  std::vector<std::uint32_t> rows = all_rows();
-  std::vector<double> signs(model_.is_paired ? rows.size() : 0);
-  for (double& sign : signs) sign = random.below(2) == 0 ? 1 : -1;
-  if (!model_.is_paired) random.shuffle(std::span(rows));
-  return differences(test(basis_, rows, signs));
+DifferentialTest::Permutation DifferentialTest::draw_permutation(Random& random) const {
+  Permutation permutation{all_rows(), std::vector<double>(model_.is_paired ? units() : 0)};
+  for (double& sign : permutation.signs) sign = random.below(2) == 0 ? 1 : -1;
+  if (!model_.is_paired) random.shuffle(std::span(permutation.rows));
+  return permutation;
+}
+
+Differences DifferentialTest::permuted(const Permutation& permutation) const {
+  return differences(test(basis_, permutation.rows, permutation.signs));
+}
+
+Lanes DifferentialTest::fit_block(std::size_t block, const ModelBasis& basis,
+                                  std::span<const std::uint32_t> rows, std::span<const double> signs,
+                                  std::span<Lanes> values) const {
+  for (std::size_t unit = 0; unit < rows.size(); ++unit) values[unit] = residuals_[block + rows[unit]];
+  for (std::size_t unit = 0; unit < signs.size(); ++unit) {
+    for (double& value : values[unit]) value *= signs[unit];
+  }
+  Lanes along{};
+  for (const std::vector<double>& vector : basis.vectors()) {
+    along = coordinates(values, vector);
+    subtract(values, vector, along);
+  }
+  return along;
 }
 
 std::vector<std::uint32_t> DifferentialTest::all_rows() const {
@@ -143,15 +162,7 @@ std::vector<DifferentialTest::GeneFit> DifferentialTest::fit(const ModelBasis& b
   fits.reserve(negligible_.size() + lanes);
   std::vector<Lanes> values(rows.size());
   for (std::size_t block = 0; block < residuals_.size(); block += rows.size()) {
-    for (std::size_t unit = 0; unit < rows.size(); ++unit) values[unit] = residuals_[block + rows[unit]];
-    for (std::size_t unit = 0; unit < signs.size(); ++unit) {
-      for (double& value : values[unit]) value *= signs[unit];
-    }
-    Lanes along{};
-    for (const std::vector<double>& vector : basis.vectors()) {
-      along = coordinates(values, vector);
-      subtract(values, vector, along);
-    }
+    const Lanes along = fit_block(block, basis, rows, signs, values);
     const Lanes first = sum_of_squares(std::span(values).first(model_.first_group_size));
     const Lanes second = sum_of_squares(std::span(values).subspan(model_.first_group_size));
     for (std::size_t lane = 0; lane < lanes; ++lane)

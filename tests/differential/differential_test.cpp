@@ -97,7 +97,8 @@ TEST(Differential, ObservedAndPermutedTestsKeepTheirLevel) {
       const DifferentialTest welch(study.expression, study.design, TestKind::welch);
       EXPECT_NEAR(share_significant(welch.observed().z), 0.05, 0.012) << has_batch << is_paired;
       double permuted = 0;
-      for (int i = 0; i < 40; ++i) permuted += share_significant(welch.permuted(random).z) / 40;
+      for (int i = 0; i < 40; ++i)
+        permuted += share_significant(welch.permuted(welch.draw_permutation(random)).z) / 40;
       EXPECT_NEAR(permuted, 0.05, 0.015) << has_batch << is_paired;
     }
   }
@@ -127,7 +128,7 @@ TEST(Differential, ResamplesKeepAnEffectAndPermutationsLoseIt) {
     std::vector<double> permuted;
     for (int i = 0; i < 400; ++i) {
       resampled.push_back(welch.bootstrap(random).z[0]);
-      permuted.push_back(welch.permuted(random).z[0]);
+      permuted.push_back(welch.permuted(welch.draw_permutation(random)).z[0]);
     }
     EXPECT_GT(share_significant(resampled), 0.98);
     EXPECT_NE(resampled[0], resampled[1]);

@@ -30,13 +30,24 @@ class DifferentialTest {
   DifferentialTest(const Expression& expression, const Design& design, TestKind kind);
 
   Differences observed() const;
-  /// What the whole model leaves, with a row for each gene and a column for each sample or pair.
-  std::vector<double> residuals() const;
+
   /// On a resample within each group, or of whole pairs.
   Differences bootstrap(Random& random) const;
-  /// On shuffled labels, swapped within pairs if paired. Covariates stay with their labels, and what they
+
+  struct Permutation {
+    std::vector<std::uint32_t> rows;
+    std::vector<double> signs;
+  };
+  /// Shuffled labels, swapped within pairs if paired. Covariates stay with their labels, and what they
   /// leave unexplained is shuffled (Freedman and Lane 1983).
-  Differences permuted(Random& random) const;
+  Permutation draw_permutation(Random& random) const;
+  Differences permuted(const Permutation& permutation) const;
+
+  /// Samples, or pairs.
+  std::size_t units() const { return model_.units.size(); }
+  /// What the whole model leaves, with a row for each gene and a column for each unit.
+  std::vector<double> residuals() const { return residuals({all_rows(), {}}); }
+  std::vector<double> residuals(const Permutation& permutation) const;
 
   /// Genes are worked on side by side, which the compiler turns into vector instructions.
   using Lanes = std::array<double, 8>;
@@ -46,6 +57,9 @@ class DifferentialTest {
   struct Statistic;
 
   std::vector<std::uint32_t> all_rows() const;
+  /// Leaves the residuals in `values`, and returns the coordinates along the effect.
+  Lanes fit_block(std::size_t block, const ModelBasis& basis, std::span<const std::uint32_t> rows,
+                  std::span<const double> signs, std::span<Lanes> values) const;
   std::vector<GeneFit> fit(const ModelBasis& basis, std::span<const std::uint32_t> rows,
                            std::span<const double> signs) const;
   std::vector<Statistic> test(const ModelBasis& basis, std::span<const std::uint32_t> rows,
