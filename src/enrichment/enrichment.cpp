@@ -9,7 +9,8 @@
 namespace bmrfmi {
 namespace {
 
-// Boost's version calls the C library's log and exp, whose last bits, and so the order of rows, vary by processor.
+// Boost's version calls the C library's log and exp, whose last bits, and so the order of rows, vary by
+// processor.
 class Hypergeometric {
  public:
   explicit Hypergeometric(std::size_t population) : population_(population), log_factorial_(population + 1) {

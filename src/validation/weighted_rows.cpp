@@ -43,7 +43,8 @@ namespace bmrfmi {
 
 HWY_EXPORT(add_rows);
 
-void add_weighted_rows(std::span<const float> weights, const float* rows, std::size_t stride, std::span<float> sum) {
+void add_weighted_rows(std::span<const float> weights, const float* rows, std::size_t stride,
+                       std::span<float> sum) {
   HWY_DYNAMIC_DISPATCH(add_rows)(weights, rows, stride, sum);
 }
 

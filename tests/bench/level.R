@@ -1,12 +1,12 @@
 # How often a run reports a finding where there is none.
-#   Rscript level.R BMRFMI CONFIG EXPRESSION SAMPLES MODE RUNS [bmrfmi options]
+#   Rscript level.R BMRFMI CONFIG EXPRESSION SAMPLES MODE FIRST:LAST [bmrfmi options]
 # EXPRESSION and SAMPLES are the config's own files, with a column `group`. MODE is what is done to them:
 #   labels  the labels are shuffled
 #   spread  the same, and the smaller group's values are then spread 1.3 times as widely
 #   names   the gene names are scrambled, which p_wiring must not mistake for wiring
 arguments <- commandArgs(trailingOnly = TRUE)
 mode <- match.arg(arguments[5], c("labels", "spread", "names"))
-runs <- as.integer(arguments[6])
+runs <- eval(str2lang(arguments[6]))
 read <- function(file, ...) read.delim(file, check.names = FALSE, ...)
 samples <- read(arguments[4])
 values <- as.matrix(read(arguments[3], row.names = 1))[, samples[[1]]]
@@ -39,5 +39,5 @@ one_run <- function(run) {
   )
 }
 
-cat(mode, "in", runs, "runs; the share with a finding, and the share of seeds that pass the paper's rule:\n")
-print(round(rowMeans(sapply(seq_len(runs), one_run)), 3))
+cat(mode, "in", length(runs), "runs; the share with a finding, and the share of seeds that pass the paper's rule:\n")
+print(round(rowMeans(sapply(runs, one_run)), 3))
