@@ -25,7 +25,7 @@ std::string modules_in_words(const Findings& findings) {
     memberships += gene.modules.size();
     genes += gene.modules.empty() ? 0 : 1;
   }
-  const std::string modules = count_of(findings.modules.size(), "module");
+  std::string modules = count_of(findings.modules.size(), "module");
   if (memberships <= 2 * genes) return modules;
   return fmt::format("{}, which overlap too much to be separate findings: together they hold {}", modules,
                      count_of(genes, "gene"));
