@@ -74,7 +74,8 @@ class Background {
 /// common.
 class Neighbourhoods {
  public:
-  explicit Neighbourhoods(const Residuals& residuals, std::size_t gene_count) : residuals_(residuals) {
+  explicit Neighbourhoods(const Residuals& residuals, std::size_t gene_count)
+      : residuals_(residuals), squared_lengths_(gene_count) {
     for (GeneId gene = 0; gene < gene_count; ++gene)
       sums_.emplace_back(residuals.of(gene).begin(), residuals.of(gene).end());
   }
@@ -86,13 +87,26 @@ class Neighbourhoods {
 
   /// Without what the two genes gave each other if they were joined with `sign`.
   double correlation(Edge edge, double sign) {
+    if (sign == 0)
+      return cosine(sums_[edge.first], sums_[edge.second],
+                    squared_length(edge.first) * squared_length(edge.second));
     add(first_ = sums_[edge.first], edge.second, -sign);
     add(second_ = sums_[edge.second], edge.first, -sign);
-    const double lengths = std::sqrt(dot(first_, first_) * dot(second_, second_));
-    return lengths > 0 ? dot(first_, second_) / lengths : 0;
+    return cosine(first_, second_, dot(first_, first_) * dot(second_, second_));
   }
 
  private:
+  static double cosine(std::span<const double> first, std::span<const double> second,
+                       double squared_lengths) {
+    return squared_lengths > 0 ? dot(first, second) / std::sqrt(squared_lengths) : 0;
+  }
+
+  /// Remembered, so every join() must come first.
+  double squared_length(GeneId gene) {
+    if (squared_lengths_[gene] == 0) squared_lengths_[gene] = dot(sums_[gene], sums_[gene]);
+    return squared_lengths_[gene];
+  }
+
   void add(std::vector<double>& sum, GeneId gene, double sign) const {
     const auto profile = residuals_.of(gene);
     for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += sign * profile[i];
@@ -100,6 +114,7 @@ class Neighbourhoods {
 
   const Residuals& residuals_;
   std::vector<std::vector<double>> sums_;
+  std::vector<double> squared_lengths_;
   std::vector<double> first_;
   std::vector<double> second_;
 };

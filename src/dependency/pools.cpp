@@ -55,6 +55,12 @@ std::vector<Pool> find_pools(const Graph& network, const Residuals& residuals) {
     steps[first].push_back({1 - loss_per_edge / coexpression[id], second});
     steps[second].push_back({1 - loss_per_edge / coexpression[id], first});
   }
+  // A weaker edge than these would lead to a pool that is already full.
+  for (std::vector<Step>& own : steps) {
+    if (own.size() <= largest_pool) continue;
+    std::ranges::nth_element(own, own.begin() + largest_pool, std::greater{});
+    own.resize(largest_pool);
+  }
   std::vector<Pool> pools;
   std::vector<double> heaviest(steps.size());
   for (GeneId gene = 0; gene < steps.size(); ++gene) {
